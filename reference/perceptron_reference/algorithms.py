@@ -5,7 +5,7 @@
 and stops when none is left or the budget is spent.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -153,3 +153,12 @@ pocket = run_to_end(pocket_steps)
 delta = run_to_end(delta_steps)
 averaged = run_to_end(averaged_steps)
 batch = run_to_end(batch_steps)
+
+# By name, for those who choose at run time.
+STEPS: dict[str, Callable[..., Generator[Step | BatchStep, None, Result]]] = {
+    "pla": pla_steps,
+    "pocket": pocket_steps,
+    "delta": delta_steps,
+    "averaged": averaged_steps,
+    "batch": batch_steps,
+}
