@@ -4,11 +4,12 @@ import queue
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from .limits import MB, Limits
-from .process import NOT_STARTED, Died, Process
+from .process import Died, Process
 from .usage import deleted_but_open, disk_use, measure
 
 TICK = 0.05  # Seconds between measurements.
@@ -32,7 +33,9 @@ class Child:
         }
         self._process, self._limits = process, limits
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        # Whole lines, kept in blocks until they are wanted: a flood of short ones must not fill our memory.
+        self._blocks: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._lines: deque[bytes] = deque()
         self._asked = self._answered = self._output_size = self._errors_size = 0
         self._tail = b""
         self._cpu = self._asleep = 0.0
@@ -66,16 +69,18 @@ class Child:
 
     def _receive(self, first: int, end: int, patience: float) -> Iterator[bytes]:
         while self._answered < end:
-            line = self._next_line(patience)
+            if not self._lines:
+                self._lines.extend(self._next_block(patience).split(b"\n"))
+            line = self._lines.popleft().removesuffix(b"\r")
             self._answered += 1
             if self._answered > first:
                 yield line
 
-    def _next_line(self, patience: float) -> bytes:
+    def _next_block(self, patience: float) -> bytes:
         since = None
         while not self._ended:
             try:
-                line = self._replies.get(timeout=TICK)
+                block = self._blocks.get(timeout=TICK)
             except queue.Empty:
                 # Readings lag by a tick, so counting starts now: no earlier work is charged to this reply.
                 since = since or (self._cpu, self._asleep)
@@ -84,8 +89,8 @@ class Child:
                 if self._asleep - since[1] > (allowed := SLEEP_ALLOWANCE * patience):
                     raise self._stall(f"it slept or waited for {allowed:g} s without answering") from None
             else:
-                if line is not None:
-                    return line
+                if block is not None:
+                    return block
                 self._ended = True
         raise Died(self._fate)
 
@@ -108,16 +113,16 @@ class Child:
                     left = left[self._process.stdin.write(left) :]
 
     def _read_replies(self) -> None:
-        partial: list[bytes] = []
+        partial = bytearray()
         while chunk := self._process.stdout.read(CHUNK):
             self._output_size += len(chunk)
             if self._flooded():
                 return
-            *lines, rest = chunk.split(b"\n")
-            for line in lines:
-                self._replies.put(b"".join([*partial, line]).removesuffix(b"\r"))
+            lines, line_end, rest = chunk.rpartition(b"\n")
+            if line_end:
+                self._blocks.put(bytes(partial + lines))
                 partial.clear()
-            partial.append(rest)
+            partial += rest
 
     def _read_errors(self) -> None:
         while chunk := self._process.stderr.read(CHUNK):
@@ -132,41 +137,42 @@ class Child:
         return flooded
 
     def _watch(self) -> None:
-        started = time.monotonic()
+        started, status = time.monotonic(), None
         try:
-            while (status := self._process.wait(TICK)) is None:
-                if not self._fate and (limit := self._exceeded(time.monotonic() - started)):
+            while status is None:
+                status = self._process.wait(TICK)
+                # Also once it has ended: if we were suspended, its warden has kept the time.
+                if time.monotonic() - started > self._limits.wall_seconds:
+                    self._stop(self._limits.exceeded("wall"))
+                elif status is None and (limit := self._exceeded()):
                     self._stop(self._limits.exceeded(limit))
-            self._fate = self._fate or _describe(status, self._limits)
         finally:
-            self._stop("it could not be watched")
+            self._process.kill()
             self._requests.put(None)
             for pump in self._pumps:
                 pump.join(timeout=5)  # Outside Linux, a stray process can hold a pipe open.
-            self._replies.put(None)
+            self._stop("it could not be watched" if status is None else _describe(status, self._limits))
+            self._blocks.put(None)
 
-    def _exceeded(self, seconds: float) -> str | None:
+    def _exceeded(self) -> str | None:
         """Take the measurements, and name a limit that they are past."""
         process, limits = self._process, self._limits
         members = process.members()
         usage = measure(members)
-        worked = max(usage.cpu - self._cpu, 0)
-        self._cpu += worked
-        self._asleep += 0 if usage.runnable else max(TICK - worked, 0)
+        if usage.cpu <= self._cpu and not usage.runnable:
+            self._asleep += TICK
+        self._cpu = max(usage.cpu, self._cpu)
         room = process.given + limits.disk_mb * MB
         past = {
             "processes": usage.tasks > limits.processes,
             "memory": usage.memory > limits.memory_mb * MB,
             "disk": disk_use(process.folder, room) + deleted_but_open(members) > room,
             "cpu": self._cpu > limits.cpu_seconds,
-            "wall": seconds > limits.wall_seconds,
         }
         return next((limit for limit in past if past[limit]), None)
 
 
 def _describe(status: int, limits: Limits) -> str:
-    if status == NOT_STARTED:
-        return f"it exited with status {status}, which means that a program could not be started"
     if status >= 0:
         return f"it exited with status {status}"
     name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")

@@ -45,10 +45,7 @@ def confine(folder: str, readable: Sequence[str], limits: Limits) -> dict[str, b
         "network": filtered,
         "signals": own_user or (fenced and filtered),
         "privileges": unprivileged,
-        "cleanup": True,
-        # Without the filter, a process can leave the group that is measured.
-        "memory": filtered,
-        "processes": filtered or own_user,
+        "cleanup": filtered,  # Without the filter, a process can leave the group that is watched.
     }
 
 

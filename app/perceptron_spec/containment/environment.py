@@ -7,6 +7,7 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 PACKAGES = ("perceptron_spec", "perceptron_data", "perceptron_properties", "perceptron_reference")
@@ -29,9 +30,11 @@ def variables() -> dict[str, str]:
         **{name: os.environ[name] for name in needed_to_start if name in os.environ},
         **{f"{library}_NUM_THREADS": "1" for library in libraries},
         "VECLIB_MAXIMUM_THREADS": "1",
-        "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.defpath]),
+        "PATH": os.pathsep.join([os.path.dirname(sys.executable), "/usr/local/bin", os.defpath]),
+        "USER": "nobody",  # Or getpass looks for a user who may not be listed.
         "LANG": "C.UTF-8",
         "MPLBACKEND": "Agg",
+        "JOBLIB_MULTIPROCESSING": "0",
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "PYTHONUSERBASE": site.getuserbase(),
@@ -45,15 +48,14 @@ def home_variables(folder: str) -> dict[str, str]:
 @functools.cache
 def sources(entry: str) -> list[Path]:
     """Our packages and the entry's own: each a folder, or a file for a lone module."""
-    names = {*PACKAGES, entry.partition(":")[0].partition(".")[0]} - {""}
-    specs = [spec for name in sorted(names) if (spec := importlib.util.find_spec(name))]
-    return [Path(path) for spec in specs for path in spec.submodule_search_locations or [spec.origin or ""]]
+    return _locate({*PACKAGES, entry.partition(":")[0].partition(".")[0]} - {""})
 
 
 @functools.cache
 def libraries() -> list[Path]:
-    """The folders on sys.path that packages were installed into, which a working folder is not."""
-    return [path for path in map(Path, sys.path) if path.is_absolute() and any(path.glob("*.dist-info"))]
+    """The folders on sys.path that packages were installed into."""
+    folders = _shared(path for path in sys.path if os.path.isabs(path))
+    return [path for path in map(Path, folders) if any(path.glob("*.dist-info"))]
 
 
 def python_command(entry: str, call: str, *arguments: str) -> list[str]:
@@ -69,7 +71,11 @@ def python_command(entry: str, call: str, *arguments: str) -> list[str]:
 
 def python_paths(entry: str) -> list[str]:
     """This Python's installation and packages, with the folders that editable installs point to."""
-    return _shared(_editable()) + _python_installation(entry)
+    paths = _python_installation(entry) + _shared(_editable())
+    # A project in which the user is working holds their own files too, so only its packages are given.
+    for project in set(_editable()).difference(paths):
+        paths += real(file.parent for file in Path(project).glob("*/__init__.py"))
+    return paths
 
 
 def program_paths(program: str) -> list[str]:
@@ -98,7 +104,7 @@ def without(paths: Iterable[str], hidden: Sequence[str]) -> Iterator[str]:
         if path in hidden:
             continue
         if any(secret.startswith(os.path.join(path, "")) for secret in hidden) and os.path.isdir(path):
-            with os.scandir(path) as entries:
+            with suppress(PermissionError), os.scandir(path) as entries:
                 yield from without([entry.path for entry in entries if not entry.is_symlink()], hidden)
         else:
             yield path
@@ -106,6 +112,15 @@ def without(paths: Iterable[str], hidden: Sequence[str]) -> Iterator[str]:
 
 def real(paths: Iterable[str | Path]) -> list[str]:
     return [os.path.realpath(path) for path in paths]
+
+
+def _locate(modules: Iterable[str]) -> list[Path]:
+    paths: list[str] = []
+    for spec in filter(None, map(importlib.util.find_spec, sorted(modules))):
+        paths += spec.submodule_search_locations or (
+            [spec.origin] if spec.origin and spec.has_location else []
+        )
+    return [Path(path) for path in paths]
 
 
 def _installed(prefixes: Iterable[Path]) -> list[str]:
@@ -125,7 +140,8 @@ def _shared(paths: Iterable[str]) -> list[str]:
 @functools.cache
 def _python_installation(entry: str) -> list[str]:
     # The share folder of a Python under ~/.local would be the user's own data.
-    parts = [Path(prefix, name) for prefix in (sys.prefix, sys.base_prefix) for name in ("lib", "lib64")]
+    names = "lib", "lib64", "share/zoneinfo"
+    parts = [Path(prefix, name) for prefix in (sys.prefix, sys.base_prefix) for name in names]
     parts += [Path(sys.executable), Path(sys.prefix, "pyvenv.cfg"), Path(sysconfig.get_path("stdlib"))]
     return real([*parts, *libraries(), *sources(entry)])
 
@@ -133,6 +149,12 @@ def _python_installation(entry: str) -> list[str]:
 @functools.cache
 def _editable() -> list[str]:
     found = [Path(folder) for folder in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)]
-    for file in (file for library in libraries() for file in library.glob("*.pth")):
-        found += map(Path, file.read_text("utf-8", "replace").splitlines())
+    for library in libraries():
+        for file in library.glob("*.pth"):
+            found += map(Path, file.read_text("utf-8", "replace").splitlines())
+        # Setuptools may use an import hook instead, and then lists the modules that it serves.
+        for origin in library.glob("*.dist-info/direct_url.json"):
+            with suppress(OSError):
+                names = origin.with_name("top_level.txt").read_text("utf-8").split()
+                found += _locate(filter(str.isidentifier, names))
     return real(path for path in found if path.is_absolute())

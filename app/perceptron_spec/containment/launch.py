@@ -11,7 +11,7 @@ from pathlib import Path
 from . import environment
 from .child import Child
 from .limits import Limits
-from .process import Files, Forked, Job, Spawned, server
+from .process import Died, Files, Forked, Job, Spawned, server
 
 CAN_FORK = hasattr(os, "fork")
 # Apple's libraries, which numpy uses there, are not safe to use after a fork.
@@ -43,7 +43,9 @@ def program_child(
 ) -> Iterator[Child]:
     """Run a program, which is one of `files` or is found as a shell would, and may read `readable` too."""
     program, paths = argv[0], environment.python_paths("") + environment.real(readable)
-    if Path(program) not in map(Path, files) and (found := shutil.which(program)):
+    if Path(program) not in map(Path, files):
+        if not (found := shutil.which(program)):
+            raise Died(f"it could not be started: {program} was not found, or is not a program")
         program = os.path.abspath(found)
         paths += environment.program_paths(program)
     with _start(Job("", [program, *argv[1:]], _readable(paths, hidden), limits), files) as child:

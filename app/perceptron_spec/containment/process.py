@@ -21,7 +21,6 @@ from .limits import Limits
 from .usage import disk_use
 
 PREFIX = "perceptron-spec-"
-NOT_STARTED = 127  # The shell's status for a program that could not be run.
 
 Files = Mapping[str, Path | bytes]
 
@@ -79,7 +78,11 @@ class Forked:
         try:
             return int(self._warden.recv()) if self._warden.poll(seconds) else None
         except (EOFError, ConnectionError):
-            return -signal.SIGKILL  # The warden was killed, and the child with it.
+            # The warden was killed, so its work falls to us.
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+            shutil.rmtree(self.folder, ignore_errors=True)
+            return -signal.SIGKILL
 
     def kill(self) -> None:
         with suppress(OSError):

@@ -22,10 +22,10 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from . import kernel, landlock
+from . import kernel
 from .confine import confine
 from .environment import home_variables
-from .process import NOT_STARTED, PREFIX, Job
+from .process import PREFIX, Job
 
 
 def serve(entry: str, temporary: str) -> None:
@@ -34,8 +34,6 @@ def serve(entry: str, temporary: str) -> None:
         for module in "numpy", entry.partition(":")[0]:
             with suppress(Exception):  # The child meets the same error, and reports it.
                 importlib.import_module(module)
-    if sys.platform == "linux":
-        landlock.version()
     gc.freeze()  # So that a child's collections do not copy the server's pages.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     callers = socket.socket(fileno=os.dup(0))
@@ -69,6 +67,7 @@ def _fork(function: Callable[..., object], *arguments: object) -> int:
 
 def _ward(callers: socket.socket, descriptors: Sequence[int], temporary: str) -> None:
     callers.close()
+    os.dup2(1, 0)  # With no copy of the socket left here, callers can tell if the server is gone.
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if sys.platform == "linux":
         kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)  # Orphans come to us.
@@ -155,5 +154,4 @@ def _run(job: Job, folder: str, caller: Connection, streams: Sequence[int]) -> N
     try:
         os.execv(job.argv[0], job.argv)
     except OSError as error:
-        print(f"{job.argv[0]}: {error.strerror}", file=sys.stderr)
-        sys.exit(NOT_STARTED)
+        sys.exit(f"{job.argv[0]} could not be started: {error.strerror}")
