@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from perceptron_reference.algorithms import STEPS
 from perceptron_reference.records import Result, run_to_end
@@ -32,6 +32,18 @@ class Sample:
         """Of the mean. NaN for a single run."""
         count = len(self.values)
         return float(self.values.std(ddof=1) / count**0.5) if count > 1 else float("nan")
+
+    def histogram(self, most_bins: int = 15) -> tuple[NDArray[np.intp], Floats]:
+        """Counts and edges. A bin holds its lower edge, and is 1, 2 or 5 times a power of ten wide."""
+        low, high = self.values.min(), self.values.max()
+        least = (high - low) / (most_bins - 1) or 1e-3
+        if (self.values % 1 == 0).all():
+            least = max(least, 1)
+        power = 10 ** np.floor(np.log10(least))
+        width = next(step * power for step in (1, 2, 5, 10) if step * power >= least)
+        # 0.3 / 0.1 is just under 3 in floats.
+        bins = np.floor(self.values / width + 1e-9).astype(np.intp)
+        return np.bincount(bins - bins.min()), np.arange(bins.min(), bins.max() + 2) * width
 
     def __repr__(self) -> str:
         return f"{self.mean:.4g} ± {self.standard_error:.2g}"
@@ -94,7 +106,7 @@ def _in_step(
     max_updates: int | None = None,
     max_passes: int | None = None,
 ) -> Iterator[Result]:
-    """`pla(order="shuffled")` on a stack of weights, a row for each run: every run visits its k-th point at once."""
+    """`pla(order="shuffled")` on a stack of weights: every run visits its k-th point at once."""
     X, y, first = prepare(X, y, start, rate)
     most_updates, passes_left = budget(max_updates, max_passes)
     shuffles = np.column_stack([generator.permutation(len(y)) for _ in range(runs)])

@@ -39,7 +39,7 @@ def learn_perceptron(
     An empty `w_init` means a random start. `pause` asks before each sweep, and `plot` draws each one.
     """
     require_one_of("rule", rule, Rule)
-    X, y = _stack(neg_examples_nobias, pos_examples_nobias)
+    X, y = stack(neg_examples_nobias, pos_examples_nobias)
     neg, pos = with_bias(X[y < 0]), with_bias(X[y > 0])
     start = random_start(X.shape[1], seed) if w_init is None or not np.size(w_init) else w_init
     w = prepare(X, y, start)[2][:, None]
@@ -125,7 +125,8 @@ def wants_more() -> bool:
         return False
 
 
-def _stack(neg: ArrayLike, pos: ArrayLike) -> tuple[Floats, Floats]:
+def stack(neg: ArrayLike, pos: ArrayLike) -> tuple[Floats, Floats]:
+    """The two classes as one X and y, negatives first."""
     classes = [(np.asarray(rows, dtype=float), label) for rows, label in ((neg, -1.0), (pos, 1.0))]
     classes = [(rows, label) for rows, label in classes if rows.size]
     if len({rows.shape[1:] for rows, _ in classes}) != 1 or classes[0][0].ndim != 2:
@@ -135,7 +136,7 @@ def _stack(neg: ArrayLike, pos: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def _stack_without_ones(neg: ArrayLike, pos: ArrayLike) -> tuple[Floats, Floats]:
-    X, y = _stack(neg, pos)
+    X, y = stack(neg, pos)
     if not (X[:, -1] == 1).all():
         raise ValueError("the examples must end in a column of ones, the input of the bias")
     return X[:, :-1], y

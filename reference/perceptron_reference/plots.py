@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_reference import panels
+from perceptron_reference.experiments import Sample
 from perceptron_reference.geometry import Inseparable, Separable
 from perceptron_reference.history import History
 from perceptron_reference.rule import Floats, is_mistake, prepare, score, with_bias
@@ -174,6 +175,22 @@ def learning(history: History, generous: ArrayLike | None = None, names: Sequenc
     count = len(history.passes)
     numbers = np.linspace(0, count - 1, min(count, MAX_FRAMES)).round().astype(int).tolist()
     return Picture([learning_frame(history, number, generous, names).draw for number in numbers])
+
+
+def histograms(samples: Mapping[str, Sample]) -> Picture:
+    """How each named figure is spread over the runs."""
+
+    def draw(figure: "Figure") -> None:
+        figure.set_size_inches(1 + 3.8 * len(samples), 4)
+        figure.set_layout_engine("constrained")
+        for column, (name, sample) in enumerate(samples.items(), 1):
+            axes = figure.add_subplot(1, len(samples), column)
+            counts, edges = sample.histogram(30)
+            axes.bar(edges[:-1], counts, np.diff(edges), align="edge", color=panels.BLUE, edgecolor="white")
+            axes.axvline(sample.mean, color="black", linestyle="--")
+            axes.set(title=f"mean {sample!r}", xlabel=name, ylabel="runs")
+
+    return Picture([draw])
 
 
 def certificate(

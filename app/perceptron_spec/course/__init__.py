@@ -1,0 +1,1 @@
+"""What `train` and `inspect` do."""
