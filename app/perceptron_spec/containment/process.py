@@ -1,4 +1,4 @@
-"""A running child, as its caller holds it: forked under a warden, or plainly spawned where fork is missing."""
+"""A running child, as its caller holds it: forked under a warden, or spawned where fork is missing."""
 
 import atexit
 import os
