@@ -28,8 +28,7 @@ def load(source: str | Path, *, label: str | None = None, like: Dataset | None =
         if path.stat().st_size > MAX_BYTES:
             raise DataError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
         if path.suffix.lower() == ".mat":
-            with path.open("rb") as binary:
-                data = read_mat(binary, like)
+            data = read_mat(path, like)
         else:
             with path.open(encoding="utf-8-sig", errors="backslashreplace") as text:
                 data = read_table(text, label, like)

@@ -52,10 +52,13 @@ def signs(
     elif len(counts) == 1:
         raise DataError(f"every label is {spell(labels[0])}, and two classes are needed{hint}")
     else:
-        commonest = (label for label, _ in counts.most_common(2))
-        negative, positive = sorted(
-            commonest, key=lambda label: (label == "+", isinstance(label, str), label)
-        )
+        (first, _), (second, _) = counts.most_common(2)
+        if type(first) is not type(second):
+            word = first if isinstance(first, str) else second
+            raise DataError(
+                f"{place(labels.index(word))}: the label {spell(word)} is no number, but others are"
+            )
+        negative, positive = sorted((first, second), key=lambda label: (label == "+", label))
         classes = negative, positive
     for label in counts:
         if label not in classes:

@@ -3,12 +3,26 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from perceptron_data.cells import Row, is_value, number
 from perceptron_data.dataset import DataError, spell
 
 LABEL_NAMES = ("label", "labels", "target", "class", "y")
-INDEX_NAMES = ("", "#", "id", "index", "unnamed: 0")
+# Columns so named are no features. The first may also have no name, as pandas and R write it.
+OTHER_NAMES = (
+    "#",
+    "id",
+    "index",
+    "unnamed: 0",
+    "name",
+    "note",
+    "notes",
+    "remark",
+    "remarks",
+    "comment",
+    "comments",
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +35,11 @@ class Layout:
     label: int
     features: list[int]
     blank: list[int]
+
+    @cached_property
+    def least_width(self) -> int:
+        """Remarks at the end of a row may be left out."""
+        return max(self.label, *self.features) + 1
 
     def column(self, index: int) -> str:
         name = f" ({spell(self.header[index])})" if self.header and self.header[index] else ""
@@ -41,13 +60,13 @@ def find_layout(sample: Sequence[Row], separator: str, label: str | None) -> Lay
     header = _header([row for row in sample if row.line < points[0].line], points, width, separator)
     names = [name.casefold() for name in header]
 
-    full = [row.cells for row in points if len(row.cells) == width]
-    blank = [i for i in range(width) if not (header and header[i]) and not any(cells[i] for cells in full)]
-    used = [i for i in range(width) if i not in blank]
-    chosen = _label_column(names, used, label)
-    features = [i for i in used if i != chosen]
-    if header and len(features) > 1 and features[0] == used[0] and names[used[0]] in INDEX_NAMES:
-        del features[0]
+    filled = {i for row in points for i, cell in enumerate(row.cells) if cell}
+    blank = [i for i in range(width) if i not in filled and not (header and header[i])]
+    width = max(width, len(header))
+    columns = [i for i in range(width) if i not in blank]
+    used = [i for i in columns if not header or names[i] not in OTHER_NAMES] or columns
+    chosen = _label_column(names, columns, used[-1], label)
+    features = [i for i in used if i != chosen and not (header and i == columns[0] and not header[i])]
     if not features:
         raise DataError(
             f"line {points[0].line}: only one column; "
@@ -72,6 +91,8 @@ def _header(above: Sequence[Row], points: Sequence[Row], width: int, separator: 
         if width > 2 and [row.cells[0] for row in points] == [str(i + 1) for i in range(len(points))]:
             return ["", *last.cells]
     elif last and len(last.cells) > width and separator != " ":
+        if all(name.casefold() in OTHER_NAMES for name in last.cells[width:]):
+            return last.cells
         raise DataError(
             f"line {points[0].line}: {width} values, but the header on line {last.line} has {len(last.cells)}"
         )
@@ -82,15 +103,15 @@ def _header(above: Sequence[Row], points: Sequence[Row], width: int, separator: 
     return likely[-1].cells if likely else []
 
 
-def _label_column(names: list[str], used: list[int], label: str | None) -> int:
+def _label_column(names: list[str], columns: list[int], last: int, label: str | None) -> int:
     if label is not None:
         if label.casefold() in names:
             return names.index(label.casefold())
-        if (position := number(label)) is not None and position - 1 in used:
+        if (position := number(label)) is not None and position - 1 in columns:
             return int(position) - 1
         raise DataError(f"no column is called {spell(label)}; give a name in the header, or a number from 1")
     for name in LABEL_NAMES:
         # Beside x, y is a coordinate. Beside a last column called y, "class" is a feature.
         if name in names and not (name == "y" and "x" in names) and names[-1] != "y":
             return names.index(name)
-    return used[-1]
+    return last

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, BinaryIO
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +14,14 @@ from perceptron_reference.rule import LARGEST, Floats
 CLASSES = ("neg_examples_nobias", "pos_examples_nobias")
 
 
-def read_mat(file: BinaryIO, like: Dataset | None = None) -> Dataset:
+def read_mat(path: Path, like: Dataset | None = None) -> Dataset:
     """The dataset in this file. A course file gives its negatives first, with the course's start and ties."""
     from scipy.io import loadmat
 
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error")  # of an unreadable variable, loadmat only warns
-            variables = loadmat(file)
+            variables = loadmat(path, appendmat=False)
     except Exception as error:  # a broken file raises errors of many kinds
         raise DataError("broken, or not in MATLAB's format 4 to 7; save it again with save -v7") from error
 
@@ -30,7 +31,8 @@ def read_mat(file: BinaryIO, like: Dataset | None = None) -> Dataset:
         except ValueError as error:
             raise DataError(str(error)) from None
         start, generous = (_weights(variables, name, X.shape[1] + 1) for name in ("w_init", "w_gen_feas"))
-        return Dataset(X, y, start=start, generous=generous if generous.size else None, ties="positive")
+        known = generous if generous.size else None
+        return Dataset(X, y, classes=(0.0, 1.0), start=start, generous=known, ties="positive")
 
     by_letter = {name.lower(): name for name in variables}
     if "x" in by_letter and "y" in by_letter:

@@ -18,7 +18,7 @@ THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 def read_table(lines: Iterable[str], label: str | None = None, like: Dataset | None = None) -> Dataset:
-    """The dataset in these lines. `label` picks the labels' column; `like` is a dataset whose classes hold."""
+    """The dataset in these lines. `label` picks the labels' column, and the classes of `like` hold."""
     rest = iter(lines)
     sample = list(islice(rest, SAMPLE_LINES))
     if any("\0" in line for line in sample):
@@ -57,11 +57,11 @@ def read_table(lines: Iterable[str], label: str | None = None, like: Dataset | N
 
 
 def _check_shape(row: Row, layout: Layout) -> None:
-    if (count := len(row.cells)) != layout.width:
+    if not layout.least_width <= (count := len(row.cells)) <= layout.width:
         cause = "a value is missing" if count < layout.width else "too many values"
         raise DataError(f"line {row.line}: {cause}: it has {count}, and other rows have {layout.width}")
     for i in layout.blank:
-        if row.cells[i]:
+        if i < count and row.cells[i]:
             raise DataError(f"line {row.line}, {layout.column(i)}: a value in a column that was empty so far")
 
 

@@ -12,7 +12,7 @@ from perceptron_reference.records import Result, run_to_end
 from perceptron_reference.rule import Floats, Ties, is_mistake, prepare, score, update
 from perceptron_reference.scan import budget
 
-# Runs that move in step hold one shuffle each: at most this many rows in all, and worth it from this many runs.
+# Runs that move in step hold a shuffle each. That pays only for many runs, and must fit in memory.
 MAX_ROWS_IN_STEP = 4_000_000
 MIN_RUNS_IN_STEP = 100
 

@@ -145,7 +145,7 @@ def _estimate(Z: Floats) -> tuple[dict[int, float], Floats | None]:
         guess = dict(zip(support.tolist(), shares[shares > 0].tolist(), strict=True))
         if distance < 1e-13:
             return guess, None
-        w = np.linalg.lstsq(Z[support], np.ones(len(support)), rcond=None)[0]
+        w = np.linalg.lstsq(Z[support], np.ones(len(support)), rcond=None)[0].astype(float)
         scores = Z @ w
         outside = np.setdiff1d(np.flatnonzero(scores < 1 - TOLERANCE / 2), rows, assume_unique=True)
         if not len(outside):

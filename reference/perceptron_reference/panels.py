@@ -26,7 +26,7 @@ def positions(X: Floats, y: Floats, w: Floats) -> Floats:
 def points(
     axes: "Axes", X: Floats, y: Floats, w: Floats, wrong: NDArray[np.bool_], names: Sequence[str]
 ) -> None:
-    """Circles are negative and squares positive; right ones are hollow and green, wrong ones solid and red."""
+    """Circles are negative and squares positive; right is hollow and green, wrong solid and red."""
     at = positions(X, y, w)
     shown = np.zeros(len(y), dtype=bool)
     shown[np.random.default_rng(0).permutation(len(y))[:MAX_POINTS]] = True

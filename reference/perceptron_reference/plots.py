@@ -127,7 +127,8 @@ class Animation:
     gif: bytes
 
     def _repr_html_(self) -> str:
-        return f'<img alt="A perceptron learning" src="data:image/gif;base64,{base64.b64encode(self.gif).decode()}">'
+        encoded = base64.b64encode(self.gif).decode()
+        return f'<img alt="A perceptron learning" src="data:image/gif;base64,{encoded}">'
 
 
 def has_window() -> bool:
@@ -178,7 +179,8 @@ def learning(history: History, generous: ArrayLike | None = None, names: Sequenc
 
 
 def histograms(samples: Mapping[str, Sample]) -> Picture:
-    """How each named figure is spread over the runs."""
+    """How each named figure is spread over the runs. One that never varies is left out, if others do."""
+    samples = {name: sample for name, sample in samples.items() if np.ptp(sample.values)} or samples
 
     def draw(figure: "Figure") -> None:
         figure.set_size_inches(1 + 3.8 * len(samples), 4)
@@ -224,7 +226,7 @@ def certificate(
             for label, name, line in ((-1, "negative hull", "--"), (1, "positive hull", "-")):
                 hull = at[[row for row in rows if labels[row] == label]]
                 if len(hull) > 1:
-                    axes.plot(*np.vstack([hull, hull[:1]] if len(hull) > 2 else hull).T, line, label=name)
+                    axes.plot(*(np.vstack([hull, hull[:1]]) if len(hull) > 2 else hull).T, line, label=name)
             axes.plot(*found.point, "*", color=panels.RED, markersize=11, zorder=6, label="in both hulls")
         else:
             axes.set_title(f"Not separable: the hulls of {len(rows)} points meet")

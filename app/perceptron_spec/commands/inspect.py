@@ -8,7 +8,7 @@ def register(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "inspect",
         help="say whether a dataset is separable, with the proof",
-        description="Show the best separator with its margin and mistake bound, or the points whose hulls meet.",
+        description="Show the best separator with its margin and bound, or the points whose hulls meet.",
     )
     add_dataset_arguments(parser)
     parser.set_defaults(run=run)

@@ -11,8 +11,8 @@ def register(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "train",
         help="run the reference perceptron on a dataset",
-        description="Print the errors and weights by pass. A .mat file of Hinton's course brings its own start, "
-        "order and tie rule.",
+        description="Print the errors and weights by pass. A .mat file of Hinton's course brings "
+        "its own start, order and tie rule.",
     )
     add_dataset_arguments(parser)
     add = parser.add_argument

@@ -80,10 +80,11 @@ def _exactly(value: Fraction) -> str:
 
 
 def _separator_lines(found: Separable, data: Dataset) -> Iterator[str]:
+    support = ", ".join(_place(data, row) for row in found.support)
     yield "Separable. The best separator, at length 1 with its bias:"
     yield f"  weights        {listed(found.weights[:-1])}"
     yield f"  bias           {listed(found.weights[-1:])}"
-    yield f"  margin         {found.margin:.6g}, reached at {', '.join(_place(data, row) for row in found.support)}"
+    yield f"  margin         {found.margin:.6g}, reached at {support}"
     yield f"  radius         {found.radius:.6g}, the longest point with its bias input"
     yield f"  mistake bound  {bound_text(found.mistake_bound())} updates from zero: (radius / margin)^2"
 

@@ -6,9 +6,10 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from perceptron_data import Dataset
-from perceptron_reference import count_mistakes, hinton, plots
+from perceptron_reference import hinton, plots
 from perceptron_reference.experiments import Summary, repeat, summarise
 from perceptron_reference.history import History, record
+from perceptron_reference.rule import Floats, is_mistake, score, with_bias
 from perceptron_spec.course import text
 from perceptron_spec.course.files import check_picture, describe, print_json, put_picture, read
 from perceptron_spec.course.plan import Plan, make_plan
@@ -51,7 +52,8 @@ def _step_through(plan: Plan, history: History, show: bool) -> History:
     print(text.heading(history))
     for number in range(len(history.passes)):
         if number and not hinton.wants_more():
-            return record(plan.algorithm, history.X, history.y, **plan.options | {"max_passes": number - 1})
+            options: dict[str, Any] = plan.options | {"max_passes": number - 1}
+            return record(plan.algorithm, history.X, history.y, **options)
         print(text.row(history, number))
         if show:
             plots.show(
@@ -66,10 +68,13 @@ def _repeat(plan: Plan, runs: int, test: Dataset | None) -> Summary:
     results = repeat(plan.algorithm, plan.data.X, plan.data.y, runs, **plan.options)
     # The bar shows only on a terminal, and only once the wait is felt.
     with tqdm(results, total=runs, unit="run", delay=1, leave=False, disable=None) as progress:
-        return summarise(progress, test and (test.X, test.y), plan.options["ties"])
+        return summarise(progress, (test.X, test.y) if test else None, plan.options["ties"])
 
 
 def _facts(plan: Plan, history: History, test: Dataset | None) -> dict[str, Any]:
+    def errors(data: Dataset, weights: Floats) -> int:
+        return int(is_mistake(score(with_bias(data.X), weights), data.y, history.ties).sum())
+
     result = history.result
     facts = {
         "algorithm": plan.algorithm,
@@ -79,7 +84,7 @@ def _facts(plan: Plan, history: History, test: Dataset | None) -> dict[str, Any]
         "updates": result.updates,
         "converged": result.converged,
         "errors": [state.errors for state in history.passes],
-        "training_errors": count_mistakes(history.X, history.y, result.weights, history.ties),
+        "training_errors": errors(plan.data, result.weights),
         "separable": plan.found and plan.found.separable,
         "mistake_bound": plan.bound,
     }
@@ -87,7 +92,7 @@ def _facts(plan: Plan, history: History, test: Dataset | None) -> dict[str, Any]
         facts["pocket_errors"] = [state.pocket_errors for state in history.passes]
     if test:
         for key, weights in (("test_error", result.weights), ("last_test_error", result.last)):
-            facts[key] = count_mistakes(test.X, test.y, weights, history.ties) / len(test.y)
+            facts[key] = errors(test, weights) / len(test.y)
     return facts
 
 
