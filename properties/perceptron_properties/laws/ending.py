@@ -1,0 +1,115 @@
+"""Laws about how a run ends, and what it then says."""
+
+import numpy as np
+
+from perceptron_properties import words
+from perceptron_properties.cases import Array, held_out
+from perceptron_properties.laws.outcome import NO_ANSWER, NOT_SEPARABLE, Broken, Outcome, Unseen
+from perceptron_properties.trial import TOLERANCE, Trial
+
+_ENDS_RIGHT = "it ends with every point right"
+_BUDGET_SPENT = Unseen("its budget or its cap ran out first")
+
+
+def converges(trial: Trial) -> Outcome:
+    run, separator = trial.run, trial.case.separator
+    if separator is None:
+        return NOT_SEPARABLE
+    end = trial.answer if trial.last is None else trial.last
+    right = end is not None and trial.separates(end)
+    if run.ended in ("raised", "stuck") and not (right and trial.rule.algorithm == "pocket"):
+        return mishap(trial, _ENDS_RIGHT)
+    if right:
+        return None
+    if end is None:
+        return NO_ANSWER
+    if run.ended == "cut":
+        if trial.updates is None or trial.updates <= trial.bound:
+            return _BUDGET_SPENT
+        got = f"it was still wrong after {trial.updates} updates, and {int(trial.bound)} are always enough"
+        return Broken(_ENDS_RIGHT, got, "never-ends", right_weights=separator)
+    return _stopped_with_mistakes(trial, end)
+
+
+def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
+    conventions, pocket = trial.conventions, trial.rule.algorithm == "pocket"
+
+    def broken(because: str, fault: str) -> Broken:
+        wrong = words.point(trial.case, int(np.argmin(trial.frame.Z @ end)))
+        got = f"it ended at {words.weights(end)}, which gets {wrong} wrong, {because}"
+        return Broken(_ENDS_RIGHT, got, fault, right_weights=trial.case.separator)
+
+    if trial.run.converged:
+        return broken("and said that it had converged", "stops-early")
+    if trial.run.draws > 1:
+        return Unseen("it stops after a streak of right draws")
+    # A pocket's budget is often cut short by one pass over the data, and its steps show that.
+    if conventions.heeds_budget and not (pocket and trial.steps is not None):
+        return broken("with budget left", "stops-early") if trial.had_budget_enough else _BUDGET_SPENT
+    if conventions.heeds_budget and not trial.had_budget_enough:
+        return _BUDGET_SPENT
+    reach = trial.reach(trial)
+    if reach is None:
+        return _BUDGET_SPENT
+    if reach <= 1:
+        return broken("after one pass at most", "greedy-pocket" if pocket else "one-pass")
+    # Every pass before the last has an update, so it made no more passes than this.
+    if (trial.bound if trial.updates is None else trial.updates) + 1 >= reach:
+        return _BUDGET_SPENT
+    if trial.steps is None and "random" in conventions.orders:
+        return Unseen("it stopped with mistakes left, perhaps after a streak of right draws", doubt=True)
+    return broken(f"though it ran for {reach} passes on other data", "stops-early")
+
+
+def mishap(trial: Trial, expected: str) -> Broken:
+    if trial.run.ended == "raised":
+        return Broken(expected, f"it raised {trial.run.error}", "raises")
+    return Broken(expected, trial.run.error or "it went round and round without an update", "never-ends")
+
+
+def inseparable(trial: Trial) -> Outcome:
+    run, frame, case = trial.run, trial.frame, trial.case
+    if case.overlap is None:
+        return Unseen("it needs inseparable data")
+    end = trial.answer if trial.last is None else trial.last
+    if run.converged and (end is None or not trial.separates(end)):
+        return Broken("no line parts these points", "it said that it had converged", "claims-convergence")
+    has_budget = "budget" in trial.conventions.abilities.takes
+    if has_budget and run.ended == "cut" and (trial.updates or 0) >= allowance(case.budget, len(case.y)):
+        got = f"it was still going after {trial.updates} updates"
+        return Broken(f"a budget of {case.budget} ends the run", got, "ignores-budget")
+    if run.ended == "raised" and trial.rule.algorithm == "pocket":
+        return mishap(trial, "it answers with its pocket")
+    if end is None:
+        return NO_ANSWER
+    # The cycling theorem gives no usable constant, so this is the bound on growth: η²R² an update.
+    if trial.updates is None or trial.walk is None:
+        bounded = bool(np.isfinite(end).all())
+    else:
+        first, last = (trial.walk[[0, -1]] ** 2).sum(axis=1)
+        bounded = last <= (first + trial.updates * frame.most**2 * frame.radius2) * (1 + 10 * TOLERANCE)
+    return None if bounded else Broken("|w|² grows by at most η²R² an update", f"it reached {words.weights(end)}")
+
+
+def allowance(budget: int, rows: int) -> int:
+    """More updates than a budget permits, even if it counts passes and is overrun."""
+    return (budget + 2) * rows + 1
+
+
+def queries(X: Array) -> Array:
+    return np.vstack([X[:4], held_out(X[-4:])])
+
+
+def predicts(trial: Trial) -> Outcome:
+    weights = trial.last if trial.answer is None else trial.answer
+    if trial.run.predictions is None or weights is None:
+        return Unseen("it makes no predictions")
+    points = queries(trial.case.X)
+    scores = points @ weights[:-1] + weights[-1]
+    slack = TOLERANCE * (np.abs(points) @ np.abs(weights[:-1]) + abs(weights[-1]))
+    agree = np.multiply(trial.run.predictions, scores) >= -slack
+    if agree.all():
+        return None
+    row = int(agree.argmin())
+    expected = f"{words.weights(weights)} scores {words.vector(points[row])} at {scores[row]:.6g}"
+    return Broken(expected, f"it predicted {trial.run.predictions[row]:+d}", "wrong-predictions")

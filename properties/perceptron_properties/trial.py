@@ -1,0 +1,226 @@
+"""A case and the run that came of it, read under the learner's conventions. The laws are functions of this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_properties.cases import Array, Case
+from perceptron_properties.runs import Abilities, Run
+from perceptron_properties.verdict import Algorithm
+
+TOLERANCE = 1e-5  # relative, and wide enough for float32
+GRID = 2.0**12  # arithmetic on whole multiples of 1/GRID is exact
+T = TypeVar("T")
+
+
+class once(Generic[T]):
+    """`functools.cached_property` without the lock that it takes before Python 3.12."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
+        return value
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The size of a learner's steps. The defaults are the reference's."""
+
+    algorithm: Algorithm = "pla"
+    step: float = 1.0  # η
+    bias_step: float = 1.0  # c, which is 0 where there is no bias
+    scales: tuple[bool, bool] = (True, True)  # whether each of the two is multiplied by the case's rate
+    half: bool = False  # it takes half a step at a tie, as `y - sign(score)` does
+    divisor: Literal["1", "rows", "mistakes"] = "1"
+    low_target: float = 0.0  # the delta rule's target for a negative point
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What probing found. Any of these is legitimate."""
+
+    abilities: Abilities
+    rule: Rule = Rule()
+    watched: bool = True  # its steps are to be believed
+    starts: dict[int, Array] = field(default_factory=dict)  # its own start by width, where steps don't show it
+    orders: tuple[str, ...] = ()  # those that fit what was seen
+    ties: tuple[str, ...] = ()
+    start: str = "given"
+    sweeps: bool = False  # a budget of 1 is one sweep
+    heeds_budget: bool = False
+    repeatable: bool = True  # the same seed gives the same walk, whatever the budget and rate
+
+
+class Frame:
+    """A case under a rule: all that can be worked out before any run."""
+
+    def __init__(self, case: Case, rule: Rule) -> None:
+        self.case, self.rule, rows = case, rule, len(case.y)
+        eta, c = (
+            step * (case.rate if scales else 1) / (rows if rule.divisor == "rows" else 1)
+            for step, scales in zip((rule.step, rule.bias_step), rule.scales, strict=True)
+        )
+        self.Z = case.signed()
+        self.moves = self.Z * np.append(np.full(case.X.shape[1], eta), c)
+        """The update that each point calls for."""
+        self.grain = np.abs(self.moves).max(axis=0) * TOLERANCE
+        self.sizes = TOLERANCE * np.abs(self.Z.T)
+        self.floor = self.grain @ np.abs(self.Z.T) / 100
+        # With a bias input of √(c/η), and the bias divided by that, it is the textbook's perceptron.
+        bias_input = (c / eta) ** 0.5
+        self.to_textbook = np.append(np.ones(case.X.shape[1]), 1 / bias_input if c else 0.0)
+        self.z = case.signed(bias_input)
+        self.radius2 = float((self.z**2).sum(axis=1).max())
+        # The least and the most that one update adds, in all, of the points z.
+        self.least = eta / 2 if rule.half else eta
+        self.most = eta * rows if rule.algorithm == "batch" and rule.divisor != "mistakes" else eta
+
+    @once
+    def unit_separator(self) -> Array:
+        assert self.case.separator is not None
+        separator = self.case.separator * self.to_textbook
+        return separator / float(np.linalg.norm(separator))
+
+    @once
+    def margin(self) -> float:
+        return float((self.z @ self.unit_separator).min())
+
+    @once
+    def generous(self) -> Array:
+        """The shortest multiple of the separator that is generously feasible."""
+        lengths = self.radius2 if self.rule.algorithm == "batch" else (self.z**2).sum(axis=1)
+        return self.unit_separator * float((self.most * lengths / (self.z @ self.unit_separator)).max())
+
+    @once
+    def target(self) -> Array:
+        """A multiple of the separator with every w*·z ≥ ηR²."""
+        return self.unit_separator * (self.most * self.radius2 / self.margin)
+
+    def bound(self, start: Array | None) -> float:
+        """The most updates that a perceptron can make. From zero this is R²/γ²."""
+        away = self.target if start is None else self.target - start * self.to_textbook
+        return float(away @ away) / (self.least * self.most * self.radius2) * (1 + TOLERANCE)
+
+    @once
+    def distinct(self) -> NDArray[np.intp]:
+        """The first row of each different point."""
+        first = {move.tobytes(): row for row, move in reversed(list(enumerate(self.moves + 0.0)))}
+        return np.array(sorted(first.values()))
+
+    @once
+    def solver(self) -> Array | None:
+        """Gives the one way to write a vector as a sum of the distinct moves, where there is only one."""
+        moves = self.moves[self.distinct]
+        if len(moves) > moves.shape[1]:
+            return None
+        singular = np.linalg.svd(moves, compute_uv=False)
+        return np.linalg.pinv(moves).astype(float) if singular[-1] > singular[0] / 4000 else None
+
+    def slack(self, weights: Array) -> Array:
+        """How near 0 each score must be for rounding to decide its sign."""
+        return np.abs(weights) @ self.sizes + self.floor
+
+
+def frame_of(case: Case, rule: Rule) -> Frame:
+    frame: Frame | None = case.memo.get(rule)
+    if frame is None:
+        if len(case.memo) > 8:  # a class's rates are many, and memory must not grow with it
+            case.memo.clear()
+        frame = case.memo[rule] = Frame(case, rule)
+    return frame
+
+
+def on_grid(values: Array) -> bool:
+    return not (values * GRID % 1).any()
+
+
+@dataclass(eq=False)
+class Trial:
+    case: Case
+    run: Run
+    conventions: Conventions
+    reach: Callable[["Trial"], int | None] = lambda trial: None
+    """How many passes the learner has been seen to make on as many rows. It costs a run, so ask seldom."""
+    twin: "Trial | None" = None
+
+    def __post_init__(self) -> None:
+        run, conventions = self.run, self.conventions
+        self.rule = conventions.rule
+        self.frame = frame_of(self.case, self.rule)
+        self.steps = np.array(run.steps) if run.steps and conventions.watched else None
+        self.answer = None if run.weights is None else np.array(run.weights)
+        self.start: Array | None
+        if self.steps is not None:
+            self.start = self.steps[0]
+        elif "start" in conventions.abilities.takes:
+            self.start = np.zeros(self.case.X.shape[1] + 1) if self.case.start is None else self.case.start
+        else:
+            self.start = conventions.starts.get(self.case.X.shape[1])
+        self.last = self.answer if self.rule.algorithm not in ("pocket", "averaged") else None
+        """The live weights at the end."""
+        if self.steps is not None:
+            self.last = self.steps[-1]
+
+    @once
+    def walk(self) -> Array | None:
+        """Every step, or else the two ends, in the textbook's coordinates."""
+        if self.start is None or self.last is None:
+            return None
+        return (np.array([self.start, self.last]) if self.steps is None else self.steps) * self.frame.to_textbook
+
+    @once
+    def counts(self) -> Array | None:
+        """How many times it added each distinct point, as far as the two ends show. They may not be whole."""
+        end = self.answer if self.rule.algorithm == "pocket" and self.steps is None else self.last
+        if self.start is None or end is None or self.frame.solver is None:
+            return None
+        return (end - self.start) @ self.frame.solver
+
+    @once
+    def updates(self) -> int | None:
+        if self.steps is not None:
+            return len(self.steps) - 1
+        countable = self.counts is not None and self.rule.algorithm == "pla" and np.isfinite(self.counts).all()
+        return round(float(self.counts.sum())) if self.counts is not None and countable else None
+
+    @once
+    def bound(self) -> float:
+        return self.frame.bound(self.start)
+
+    @once
+    def had_budget_enough(self) -> bool:
+        """Enough even if it counts single points, drawn at random."""
+        enough = (self.bound + 2) * len(self.case.y) * (1 if self.conventions.sweeps else 30)
+        return self.conventions.heeds_budget and self.case.budget >= enough
+
+    def errors(self, weights: Array) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+        """The fewest and the most errors that rounding allows, under each tie rule along the last axis."""
+        scores = weights @ self.frame.Z.T
+        near = np.abs(scores) <= self.frame.slack(weights)
+        exact = ~(weights * GRID % 1).any(axis=-1, keepdims=True) & (scores == 0)
+        wrong = (~(scores > 0) & ~near).sum(axis=-1, keepdims=True)
+        positive = self.case.y > 0
+        fewest = wrong + exact.astype(int) @ np.array([positive | ~positive, positive, ~positive], int).T
+        return fewest, fewest + (near & ~exact).sum(axis=-1, keepdims=True)
+
+    def separates(self, weights: Array) -> bool:
+        """Whether it makes no mistake, under some tie rule."""
+        return bool((self.frame.Z @ weights).min() > 0 or self.errors(weights)[0].min() == 0)
+
+    def same(self, these: Array, those: Array) -> NDArray[np.bool_]:
+        """Whether weights are equal up to rounding, along the last axis."""
+        close: NDArray[np.bool_] = np.abs(these - those) <= TOLERANCE * np.abs(these) + self.frame.grain
+        return close.all(axis=-1)  # type: ignore[return-value]
+
+
+def parallel(these: Array, those: Array) -> bool:
+    """Whether one is a positive multiple of the other, so that both draw the same boundary."""
+    these, those = these * np.abs(those).max(), those * np.abs(these).max() if those.any() else these * 2
+    return bool(np.abs(these - those).max() <= 10 * TOLERANCE * np.abs(those).max())
