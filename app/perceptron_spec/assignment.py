@@ -12,6 +12,7 @@ from perceptron_spec.containment import Limits
 from perceptron_spec.errors import UsageError
 
 FORMAT = 1
+LARGEST_SEED = 2**63 - 1
 BUNDLED = Path(__file__).with_name("assignments")
 
 # `rate` is a convention too, and takes any positive number.
@@ -43,12 +44,12 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     algorithms: Annotated[list[Algorithm], Meta(min_length=1)] = field(default_factory=lambda: ["pla"])
     entry: Annotated[str, Meta(min_length=1)] | None = None
     conventions: dict[str, list[str]] = {}
-    features: Annotated[int, Meta(ge=1, le=1000)] | None = None
-    rows: Annotated[int, Meta(ge=2, le=100_000)] | None = None
+    features: Annotated[int, Meta(ge=2, le=1000)] | None = None
+    rows: Annotated[int, Meta(ge=2, le=10_000)] | None = None
     limits: Limits = field(default_factory=Limits)
     forbidden_imports: list[str] = []
     strict_notes: list[str] = []
-    seed: Annotated[int, Meta(ge=0)] = 0
+    seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 0
     points: dict[str, Annotated[float, Meta(ge=0, le=1e6)]] = {}
     total: Annotated[float, Meta(gt=0, le=1e6)] | None = None
     show: Show = Show()
@@ -79,6 +80,14 @@ def load_assignment(name_or_path: str | Path) -> Assignment:
         raise UsageError(f"{path}: {message}") from None
 
 
+def law_points(assignment: Assignment, algorithm: Algorithm) -> dict[str, float]:
+    """What each law of an algorithm is worth: 1 each, unless the assignment lists those that count."""
+    from perceptron_properties.laws import LAWS
+
+    own = [law.id for law in LAWS.values() if algorithm in law.algorithms]
+    return {law: assignment.points.get(law, 0) if assignment.points else 1 for law in own}
+
+
 def _convert(table: dict[str, Any]) -> Assignment:
     if "format" not in table:
         raise UsageError(f"the line `format = {FORMAT}` is missing from the top")
@@ -97,7 +106,16 @@ def _convert(table: dict[str, Any]) -> Assignment:
     if isinstance(table.get("limits"), dict):
         for key in table["limits"]:
             _choice("limit", key, Limits.__struct_fields__)
-    return msgspec.convert(table, Assignment)
+    assignment = msgspec.convert(table, Assignment)
+    if assignment.points:
+        laws = tuple(
+            dict.fromkeys(law for name in assignment.algorithms for law in law_points(assignment, name))
+        )
+        points = {_choice("law under [points]", law, laws): worth for law, worth in assignment.points.items()}
+        if not any(points.values()):
+            raise UsageError("no law under [points] is worth anything")
+        assignment = msgspec.structs.replace(assignment, points=points)
+    return assignment
 
 
 def _listed(value: Any) -> list[Any]:

@@ -1,5 +1,5 @@
-"""Self-contained HTML pages: one for a student, one for the instructor."""
+"""Self-contained HTML pages: one for a student here, and one for the instructor in `overview`."""
 
-from .student import student_page
+from .student import Marking, student_page
 
-__all__ = ["student_page"]
+__all__ = ["Marking", "student_page"]

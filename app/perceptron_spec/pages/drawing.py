@@ -36,7 +36,7 @@ class Drawing:
 
 
 def draw(example: Counterexample) -> Drawing:
-    """Two features are drawn as they are. With more, a point is placed by its scores, which hides no mistake."""
+    """Two features are drawn as they are. With more, a point is placed by its scores, so mistakes show."""
     wrong_step = next((step for step in example.steps if not step.legal), None)
     got, right = example.weights, example.right_weights
     if wrong_step:
