@@ -2,6 +2,7 @@
 
 import sys
 import tracemalloc
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -56,15 +57,9 @@ def test_the_kernel_refuses_what_is_too_much_at_once(start, code, limits, error)
         ("250 MB of memory", {"memory_mb": 250}, "os.fork(); os.fork(); held = b'x' * (70 << 20)"),
         ("8 processes", {"processes": 8}, "for n in range(8): os.fork() or sys.stdin.read()"),
         ("0.2 s of CPU", {"cpu_seconds": 0.2}, "if not os.fork():\n  while True: pass"),
-        (
-            "4 MB of files",
-            {"file_mb": 1},
-            "import tempfile\nheld = [tempfile.TemporaryFile() for n in range(9)]\n"
-            "for file in held: file.write(bytes(900_000))",
-        ),
     ],
 )
-def test_what_it_starts_or_holds_open_counts_too(start, words, limits, code):
+def test_what_it_starts_counts_too(start, words, limits, code):
     with start(code + WAIT, **limits) as child, pytest.raises(Died, match=words):
         next(child.exchange([], 1, 10))
 
@@ -131,12 +126,12 @@ def test_patience_is_for_each_reply(start):
 @linux
 @pytest.mark.slow
 def test_waiting_for_a_core_uses_no_patience(start):
-    """With a tenth of a core, the reply takes longer than even its allowance for sleep."""
-    core = psutil.Process().cpu_affinity()[:1]
-    code = f"os.sched_setaffinity(0, {core}); print(os.getpid())\n"
-    with start(code + WORK) as child, start(code + "while True: pass") as rival:
-        next(rival.exchange([], 1, 10))
-        psutil.Process(int(next(child.exchange([], 1, 10)))).nice(10)
+    """With an eighth of a core, the reply takes longer than even its allowance for sleep."""
+    pinned = f"os.sched_setaffinity(0, {psutil.Process().cpu_affinity()[:1]}); print()\n"
+    with ExitStack() as stack:
+        for code in ["while True: pass"] * 7 + [WORK]:
+            child = stack.enter_context(start(pinned + code))
+            next(child.exchange([], 1, 10))
         assert list(child.exchange([b"0.15"], 1, 0.2)) == [b"done"]
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from .limits import MB, Limits
 from .process import Died, Process
-from .usage import deleted_but_open, disk_use, measure
+from .usage import disk_use, measure
 
 TICK = 0.05  # Seconds between measurements.
 SLEEP_ALLOWANCE = 3  # A reply may sleep for this many times its patience.
@@ -157,8 +157,7 @@ class Child:
     def _exceeded(self) -> str | None:
         """Take the measurements, and name a limit that they are past."""
         process, limits = self._process, self._limits
-        members = process.members()
-        usage = measure(members)
+        usage = measure(process.members())
         if usage.cpu <= self._cpu and not usage.runnable:
             self._asleep += TICK
         self._cpu = max(usage.cpu, self._cpu)
@@ -166,7 +165,7 @@ class Child:
         past = {
             "processes": usage.tasks > limits.processes,
             "memory": usage.memory > limits.memory_mb * MB,
-            "disk": disk_use(process.folder, room) + deleted_but_open(members) > room,
+            "disk": disk_use(process.folder, room) > room,
             "cpu": self._cpu > limits.cpu_seconds,
         }
         return next((limit for limit in past if past[limit]), None)

@@ -26,7 +26,10 @@ def warm(entry: str) -> None:
 
 @contextmanager
 def python_child(entry: str, files: Files, limits: Limits, *, hidden: Sequence[Path] = ()) -> Iterator[Child]:
-    """Call `module:function` in a scratch folder that holds `files`. It talks on descriptors 0 and 1."""
+    """Call `module:function` in a scratch folder that holds `files`. It talks on descriptors 0 and 1.
+
+    Raises Died if it cannot be started, as `program_child` does.
+    """
     argv = [] if CAN_REUSE_IMPORTS else environment.python_command(entry, entry)
     with _start(Job(entry, argv, _readable(environment.python_paths(entry), hidden), limits), files) as child:
         yield child

@@ -98,7 +98,8 @@ def _await_end(pid: int, caller: Connection, seconds: float) -> None:
     signal.setitimer(signal.ITIMER_REAL, seconds)
     # It is left unreaped, so that its group's number cannot pass to another before the kill.
     while not _ended(pid):
-        if caller in select.select([caller, signals], [], [])[0] or os.read(signals, 1)[0] != signal.SIGCHLD:
+        ready = select.select([caller.fileno(), signals], [], [])[0]
+        if ready != [signals] or os.read(signals, 1)[0] != signal.SIGCHLD:
             return
 
 

@@ -2,7 +2,6 @@
 
 import math
 import os
-import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -57,15 +56,3 @@ def disk_use(folder: str, enough: float = math.inf) -> float:
         except OSError:
             return math.inf
     return total
-
-
-def deleted_but_open(pids: Iterable[int]) -> int:
-    """The bytes in files that have no name, but still take room. Only Linux tells."""
-    sizes = {}
-    for pid in pids:
-        with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as entries:
-            for entry in entries:
-                found = entry.stat()
-                if stat.S_ISREG(found.st_mode) and found.st_nlink == 0:
-                    sizes[found.st_ino] = found.st_size
-    return sum(sizes.values())
