@@ -12,6 +12,7 @@ from perceptron_spec.containment import Limits
 from perceptron_spec.errors import UsageError
 
 FORMAT = 1
+OWN_LAW = "assignment"  # The id under which its own rules are reported, beside the laws.
 LARGEST_SEED = 2**63 - 1
 BUNDLED = Path(__file__).with_name("assignments")
 
@@ -84,7 +85,7 @@ def law_points(assignment: Assignment, algorithm: Algorithm) -> dict[str, float]
     """What each law of an algorithm is worth: 1 each, unless the assignment lists those that count."""
     from perceptron_properties.laws import LAWS
 
-    own = [law.id for law in LAWS.values() if algorithm in law.algorithms]
+    own = [law.id for law in LAWS.values() if algorithm in law.algorithms] + [OWN_LAW]
     return {law: assignment.points.get(law, 0) if assignment.points else 1 for law in own}
 
 

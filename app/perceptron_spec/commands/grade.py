@@ -62,9 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
     counts = Counter(row.verdict for row in outcome.rows)
     students = f"{len(outcome.rows)} student{'s' * (len(outcome.rows) != 1)}"
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("pass", "fail", "undecided"))
-    print(
-        f"{students}{f' from {outcome.system}' * bool(outcome.system)}: {tally} ({checked} checked in this run)"
-    )
+    origin = f" from {outcome.system}" if outcome.system else ""
+    print(f"{students}{origin}: {tally} ({checked} checked in this run)")
     files = {
         "index.html": f"start here: {sum(bool(row.doubts) for row in outcome.rows)} to look at by hand",
         "grades.csv": "type scores and comments into it, then run this again",

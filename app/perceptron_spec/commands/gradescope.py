@@ -36,7 +36,5 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"{arguments.out} exists and was not made by this command; give --out another name")
     arguments.out.write_bytes(autograder_zip(assignment, octave=not arguments.no_octave))
     points = figure(possible_points(assignment))
-    print(
-        f"Wrote {arguments.out}. Upload it under Configure Autograder, and set the autograder's points to {points}."
-    )
+    print(f"Wrote {arguments.out}. Upload it under Configure Autograder, and make it worth {points} points.")
     return 0

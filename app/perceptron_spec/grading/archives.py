@@ -75,7 +75,7 @@ def read_folder(folder: Path, allowance: Allowance) -> Tree:
 
 
 def unpack(archive: Path, work: Path, allowance: Allowance) -> Tree:
-    """Members are stored in `work` under numbers, so no name, however it is spelled, decides where one lands."""
+    """Members are stored in `work` under numbers, so no name decides where one lands."""
     folder = Path(tempfile.mkdtemp(dir=work))
     tree: Tree = {}
     try:

@@ -38,7 +38,7 @@ def grade_class(
     nbgrader_assignment: str | None = None,
     again: bool = False,
 ) -> tuple[Outcome, int]:
-    """Also gives how many submissions had to be checked. A seed or worksheet stays in force for later runs."""
+    """Also gives how many had to be checked. A seed or a worksheet stays in force for later runs."""
     if not source.exists():
         raise UsageError(f"{source} does not exist")
     inside, outside = source.resolve(), out.resolve()

@@ -1,7 +1,7 @@
 """grades.csv, which the instructor may edit, and the file that Canvas imports."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,16 +54,15 @@ def grades_csv(rows: Sequence[Row], possible: float) -> str:
     lines = [[*COLUMNS, *extra]]
     for row in rows:
         who = row.submission
-        lines.append(
-            [row.student, row.verdict, figure(row.score), figure(possible), row.mark.comment]
-            + [figure(row.auto_score), " | ".join(row.doubts), row.reason, ", ".join(row.broken)]
-            + [", ".join(row.unseen), who.id, who.email, who.group, "late" * who.late, who.handed_in]
-            + [row.page, row.sha256, *(row.mark.extra.get(column, "") for column in extra)]
-        )
+        grade = row.student, row.verdict, figure(row.score), figure(possible), row.mark.comment
+        why = figure(row.auto_score), " | ".join(row.doubts), row.reason
+        laws = ", ".join(row.broken), ", ".join(row.unseen)
+        work = who.id, who.email, who.group, "late" * who.late, who.handed_in, row.page, row.sha256
+        lines.append([*grade, *why, *laws, *work, *(row.mark.extra.get(column, "") for column in extra)])
     return "\ufeff" + as_csv(lines)  # Without the mark, Excel misreads names that are not ASCII.
 
 
-def read_marks(path: Path, earlier: dict[str, Mark], pages: Collection[str]) -> dict[str, Mark]:
+def read_marks(path: Path, earlier: dict[str, Mark]) -> dict[str, Mark]:
     """`earlier`, brought up to date with the file. A score that differs from `auto_score` was set by hand."""
     if not path.exists():
         return earlier
@@ -76,11 +75,11 @@ def read_marks(path: Path, earlier: dict[str, Mark], pages: Collection[str]) -> 
     ]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise UsageError(f"{path} has two columns called {twice}; rename one")
-    pages, marks, met = set(pages), dict(earlier), set[str]()
+    marks, met = dict(earlier), set[str]()
     for line in lines:
         cells = dict(zip(names, line, strict=True))
         page, where = cells["feedback"], f"{path}, the row of `{cells.get('student') or max(line, key=len)}`"
-        if page not in pages or page in met:
+        if page in met or not re.fullmatch(r"feedback/.+\.html", page):
             cause = "it is there twice" if page in met else "its `feedback` cell names no student's page"
             raise UsageError(
                 f"{where}: {cause}. Mend or delete the row; to add a student, add an empty folder"

@@ -129,7 +129,7 @@ def _read(top: dict[str, Tree], system: str, nbgrader_assignment: str | None) ->
 
 
 def _by_name(top: dict[str, Tree], parse: Callable[[str], Name | None]) -> tuple[list[Submission], list[str]]:
-    """Whatever is not in the system's own form, such as work that came by mail, is named after its student."""
+    """What is not in the system's own form, such as work that came by mail, is named after its student."""
     owned: dict[tuple[str, str], list[tuple[Name, str]]] = {}
     strays = []
     for entry in top:

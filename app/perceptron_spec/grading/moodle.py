@@ -1,4 +1,4 @@
-"""Moodle's offline grading worksheet. Its headings are in the site's language, so columns are found by content."""
+"""Moodle's grading worksheet. Its headings are in the site's language, so columns are found by content."""
 
 import html
 import re

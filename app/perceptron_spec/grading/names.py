@@ -35,7 +35,7 @@ def canvas_name(text: str) -> Name | None:
 
 
 def moodle_name(text: str) -> Name | None:
-    """`<name>_<id>_assignsubmission_<plugin>[_<file>]`. A group has its own id, and the default group none."""
+    """`<name>_<id>_assignsubmission_<plugin>[_<file>]`. The default group has no id."""
     if not (match := _MOODLE.fullmatch(text)) or not (match["student"] or match["id"]):
         return None
     return Name(match["student"] or match["id"], match["id"] or "", match["file"] or "")

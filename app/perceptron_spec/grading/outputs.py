@@ -35,8 +35,7 @@ class Outcome:
 
 def current_marks(store: Store) -> dict[str, Mark]:
     """What the instructor has set by hand. It is kept for students who are missing from a download, too."""
-    earlier, pages = store.get("marks", dict[str, Mark]) or {}, store.get("pages", set[str])
-    return read_marks(store.folder / "grades.csv", earlier, pages)
+    return read_marks(store.folder / "grades.csv", store.get("marks", dict[str, Mark]) or {})
 
 
 def write_outputs(

@@ -3,10 +3,9 @@
 from msgspec.structs import replace
 
 from perceptron_properties.verdict import LawResult, LearnerResult, Verdict
-from perceptron_spec.assignment import Assignment, Show
+from perceptron_spec.assignment import OWN_LAW, Assignment, Show
 
 WORST_FIRST = ("fail", "undecided", "pass")
-OWN_LAW = "assignment"
 
 
 def apply_assignment(verdict: Verdict, assignment: Assignment) -> Verdict:

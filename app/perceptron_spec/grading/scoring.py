@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from perceptron_properties.verdict import Algorithm, Verdict
-from perceptron_spec.assignment import Assignment, law_points
-
-from .requirements import OWN_LAW
+from perceptron_spec.assignment import OWN_LAW, Assignment, law_points
 
 
 @dataclass(frozen=True)

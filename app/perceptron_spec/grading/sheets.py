@@ -9,7 +9,7 @@ from pathlib import Path
 from perceptron_spec.errors import UsageError
 
 # Where a spreadsheet could start a cell, under any separator, and take it for a formula.
-_FORMULA = r"(?=\s*'*(?:[=@]|[+\-]\s*\S))"
+_FORMULA = r"(?=[\s']*(?:[=@]|[+\-]\s*\S))"
 _CELL_START = r"(^|[;\t\r\n])"
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]*|,[0-9]{1,2}|,[0-9]{4,}|,000)?|\.[0-9]+")
 

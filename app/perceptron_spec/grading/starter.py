@@ -16,7 +16,7 @@ def assignment_text(assignment: Assignment) -> str:
         for key, choices in CONVENTIONS.items()
     ]
     lines = [
-        "# An assignment for perceptron-spec. Students can try it: perceptron-spec check hw.py --assignment FILE",
+        "# Students can try this assignment: perceptron-spec check hw.py --assignment FILE",
         _line("format", assignment.format),
         _line("title", assignment.title, remark="Canvas files the grades under the assignment of this name"),
         _line("algorithms", assignment.algorithms, remark=f"each is due: {', '.join(get_args(Algorithm))}"),
@@ -35,7 +35,7 @@ def assignment_text(assignment: Assignment) -> str:
         *conventions,
         _line("rate", assignment.conventions.get("rate"), example=1),
         "",
-        "# Each law is worth 1 for each algorithm that has it. Once any is listed, those left out are worth 0.",
+        "# A law is worth 1 for each algorithm that has it. Once any is listed, the rest are worth 0.",
         "[points]",
         *(_line(law, assignment.points.get(law), example=1) for law in laws),
         "",
@@ -60,5 +60,6 @@ def _line(key: str, value: object, example: object = None, remark: str = "") -> 
     if isinstance(shown, float) and shown.is_integer():
         shown = int(shown)
     # JSON spells these strings, numbers and lists as TOML does.
-    text = f"{'# ' * (value is None)}{key} = {msgspec.json.format(msgspec.json.encode(shown), indent=0).decode()}"
+    spelled = msgspec.json.format(msgspec.json.encode(shown), indent=0).decode()
+    text = f"{'# ' * (value is None)}{key} = {spelled}"
     return f"{text:<34}  # {remark}" if remark else text

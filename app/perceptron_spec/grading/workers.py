@@ -1,6 +1,6 @@
 """Long-lived worker processes. One that dies costs only its own task, and none outlives its parent.
 
-The standard pools do neither: a death breaks the whole pool, and its workers wait for ever on a killed parent.
+In the standard pools a death breaks the whole pool, and workers wait for ever on a killed parent.
 """
 
 import multiprocessing
