@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from perceptron_data.dataset import DataError
 
 # A spreadsheet's #N/A, #DIV/0! or ### is a broken value, not a comment.
 COMMENT = re.compile(r"\s*(%|#(?!N/A|[A-Z/0]+[!?]|#+[,;\t]))")
-SEVERAL_NUMBERS = re.compile(r"[-+.,\deE]*\d\.?[ \t]+[-+]?\.?\d[-+.,\deE \t]*")
+SEVERAL_NUMBERS = re.compile(r"[-+.,\deE]+( +[-+.,\deE]+)+")
+DECIMALS_IN_BLANKS = re.compile(r"([-+]?\d+(,\d+)?([eE][-+]?\d+)? )+[^,\s]\S*")
 MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
 
 
@@ -61,20 +63,20 @@ def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
 
 
 def find_separator(sample: Sequence[str]) -> str:
-    """The separator that takes numbers out of the most lines. Blanks are the last choice."""
+    """The separator that the most lines use."""
+    votes = Counter(_separator_of(line.replace('"', "")) for line in sample if not COMMENT.match(line))
+    return max(";|\t, ", key=votes.__getitem__)
 
-    def splits(line: str, separator: str) -> bool:
-        cells = [cell.strip().strip('"') for cell in line.split(separator)]
-        if separator == " ":
-            cells = line.replace('"', "").split()
-        # Blanks may stand between the numbers of a line that also has a tab, or decimal commas.
-        elif separator in "\t," and any(map(SEVERAL_NUMBERS.fullmatch, cells)):
-            return False
-        return len(cells) > 1 and any(number(cell) is not None for cell in cells)
 
-    lines = [line for line in sample if not COMMENT.match(line)]
-    counts = {separator: sum(splits(line, separator) for line in lines) for separator in ";\t|, "}
-    # A title may hold a number too, so blanks must win clearly.
-    counts[" "] //= 2
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] else " "
+def _separator_of(line: str) -> str | None:
+    words = line.split()
+    for separator in ";|\t, ":
+        cells = words if separator == " " else [cell.strip() for cell in line.split(separator)]
+        if len(cells) < 2 or all(number(cell) is None for cell in cells):
+            continue
+        if separator == "\t" and any(map(SEVERAL_NUMBERS.fullmatch, cells)):
+            continue  # blanks between the features, and a tab before the label
+        if separator == "," and DECIMALS_IN_BLANKS.fullmatch(" ".join(words)):
+            continue
+        return separator
+    return None

@@ -54,7 +54,8 @@ def find_layout(sample: Sequence[Row], separator: str, label: str | None) -> Lay
     for row in numeric:
         widths[len(row.cells)] += sum(map(is_value, row.cells))
     width = max(widths, key=widths.__getitem__, default=0)
-    points = [row for row in numeric if _is_point(row.cells, width, separator)]
+    labels = {row.cells[-1].casefold() for row in numeric}
+    points = [row for row in sample if not row.is_comment and _is_point(row.cells, width, separator, labels)]
     if not points:
         raise DataError("no row of numbers found; each row needs a point's features and then its label")
     header = _header([row for row in sample if row.line < points[0].line], points, width, separator)
@@ -75,12 +76,13 @@ def find_layout(sample: Sequence[Row], separator: str, label: str | None) -> Lay
     return Layout(points[0].line, width, header, chosen, features, blank)
 
 
-def _is_point(cells: list[str], width: int, separator: str) -> bool:
-    """Whether a row with a number in it is a point, even a broken one, and not a title."""
-    return (
-        is_value(cells[0])
-        or 2 * sum(map(is_value, cells)) >= width
-        or (len(cells) == width and separator != " ")
+def _is_point(cells: list[str], width: int, separator: str, labels: set[str]) -> bool:
+    """Whether a row is a point, even a broken one, and not a title or a header."""
+    if cells[-1].casefold() in labels and not any(cell[:1].isalpha() for cell in cells[:-1]):
+        return True
+    values = sum(map(is_value, cells))
+    return values > 0 and (
+        is_value(cells[0]) or 2 * values >= width or (len(cells) == width and separator != " ")
     )
 
 

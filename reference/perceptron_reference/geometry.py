@@ -21,6 +21,8 @@ from perceptron_reference.rule import Floats, prepare, with_bias
 # A margin found with floats is this close to the largest, relative to its size.
 TOLERANCE = 1e-9
 WORKING_SET = 256
+# The search takes about features × min(points, features)² steps.
+MOST_STEPS = 10**10
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,9 @@ def separability(X: ArrayLike, y: ArrayLike, *, decimal: bool = False) -> Separa
     With `decimal`, 0.1 means a tenth and not the float nearest to it. Use that for numbers that were typed.
     """
     Z, R = signed(X, y), radius(X)
+    count, features = len(Z), Z.shape[1] - 1
+    if features * min(count, features) ** 2 > MOST_STEPS:
+        raise TooLarge(f"{count} points of {features} features would take too long to decide")
     guess, w = _estimate(Z / R)
     if w is not None:
         unit = w / np.linalg.norm(w)

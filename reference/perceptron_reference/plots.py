@@ -4,8 +4,9 @@ import base64
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,10 +19,11 @@ from perceptron_reference.rule import Floats, is_mistake, prepare, score, with_b
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from PIL.Image import Image
 
 Drawing = Callable[["Figure"], None]
 FORMATS = ("png", "svg", "pdf", "gif")
-MAX_FRAMES = 30
+MAX_FRAMES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +52,12 @@ class Frame:
         if self.live is not None and len(self.live) == 3:
             panels.boundary(plane, self.live, color=panels.GREY, linestyle="--", label="live weights")
         remark = " (none: zero weights)" if not self.weights.any() else "" if in_view else " (out of view)"
-        plane.set_title(
-            f"{self.title} {f'after pass {self.number}' if self.number else 'at the start'}{remark}"
-        )
+        when = f"after pass {self.number}" if self.number else "at the start"
+        # A title with a height of its own spares matplotlib a quarter of its work on a frame.
+        plane.set_title(f"{self.title} {when}{remark}", y=1)
         figure.legend(*plane.get_legend_handles_labels(), loc="lower left", ncols=5, frameon=False)
 
-        errors.set_title("Training errors")
+        errors.set_title("Training errors", y=1)
         if self.pocket_errors is not None:
             panels.curve(errors, self.errors, self.number, color=panels.GREY, linewidth=0.7, label="live")
             panels.curve(
@@ -67,7 +69,7 @@ class Frame:
         errors.set_ylim(0, 1.08 * self.errors.max(initial=1))
         errors.locator_params(axis="y", integer=True)
 
-        distances.set_title("Distance to generously\nfeasible weights", fontsize="medium")
+        distances.set_title("Distance to generously\nfeasible weights", fontsize="medium", y=1)
         if len(self.distances):
             panels.curve(distances, self.distances, self.number, color=panels.BLUE)
             distances.ticklabel_format(axis="y", useOffset=False)
@@ -96,15 +98,22 @@ class Picture:
             raise ValueError(f"a picture can be {', '.join(FORMATS)}, not {kind!r}")
         output = io.BytesIO()
         if kind == "gif":
-            from PIL import Image
-
-            stills = (Picture([frame]).render("png", dpi) for frame in self.frames)
-            first, *rest = (Image.open(io.BytesIO(still)).convert("RGBA").quantize(64) for still in stills)
+            first, *rest = (self._still(frame, dpi) for frame in range(len(self.frames)))
             pause = [max(200, min(800, 6000 // len(self.frames)))] * len(rest)
             first.save(output, "gif", save_all=True, append_images=rest, duration=[*pause, 2500], loop=0)
         else:
             self.figure().savefig(output, format=kind, dpi=dpi)
         return output.getvalue()
+
+    def _still(self, frame: int, dpi: int) -> "Image":
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from PIL.Image import fromarray
+
+        figure = self.figure(frame)
+        figure.set_dpi(dpi)
+        canvas: Any = FigureCanvasAgg(figure)
+        canvas.draw()
+        return fromarray(np.asarray(canvas.buffer_rgba())).quantize(64)
 
     def save(self, path: str | Path, dpi: int = 100) -> None:
         """Write the kind of file that the name ends in."""
@@ -172,10 +181,15 @@ def learning_frame(
 
 
 def learning(history: History, generous: ArrayLike | None = None, names: Sequence[str] = ()) -> Picture:
-    """A run, with a frame for each pass, or for evenly spaced passes of a long one."""
+    """A run, with a frame for each pass. Of a long run, more frames go to the start, where more happens."""
+
+    def draw(number: int, figure: "Figure") -> None:
+        learning_frame(history, number, generous, names).draw(figure)
+
     count = len(history.passes)
-    numbers = np.linspace(0, count - 1, min(count, MAX_FRAMES)).round().astype(int).tolist()
-    return Picture([learning_frame(history, number, generous, names).draw for number in numbers])
+    frames = min(count, MAX_FRAMES)
+    skipped = np.linspace(0, 1, frames) ** 3 * (count - frames)
+    return Picture([partial(draw, number + round(skipped[number])) for number in range(frames)])
 
 
 def histograms(samples: Mapping[str, Sample]) -> Picture:
