@@ -96,7 +96,7 @@ def write(path: Path, text: str) -> Path:
 
 
 def ours(folder: Path, students: int, jobs: int) -> tuple[float, float]:
-    """Seconds, and the peak memory of all its processes in MB."""
+    """Seconds, and the peak memory of the command and its workers in MB."""
     for number in range(students):
         write(folder / "class" / f"{number}.py", submission(number))
     program = Path(sys.executable).with_name("perceptron-spec")
@@ -215,9 +215,7 @@ def main() -> None:
             print(f"| {name} | {theirs:.3f} | {theirs / own:.1f} |", flush=True)
         os.sched_setaffinity(0, cores)
         if not arguments.no_scale:
-            print(
-                f"\n| students, on {len(cores)} cores | seconds | MB in the command and its workers |\n|---|---|---|"
-            )
+            print(f"\n| students, on {len(cores)} cores | seconds | peak MB |\n|---|---|---|")
             for size in students, 10 * students:
                 seconds, memory = ours(Path(scratch, str(size)), size, len(cores))
                 print(f"| {size} | {seconds:.1f} | {memory:.0f} |", flush=True)

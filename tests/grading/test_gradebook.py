@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from perceptron_spec.cli import main
 from perceptron_spec.grading import course
 from perceptron_spec.grading.judging import Judged, unjudged
-from perceptron_spec.grading.sheets import as_csv, read_csv
+from perceptron_spec.grading.sheets import as_csv, number, read_csv
 from perceptron_spec.grading.store import open_store
 from perceptron_spec.grading.workers import Lost
 
@@ -226,6 +226,11 @@ def test_a_moodle_group_is_not_taken_for_the_participant_with_its_id(room, tmp_p
     room.grade("--worksheet", tmp_path / "sheet.csv")
     assert [row[4] for row in room.table("moodle.csv")[1:]] == ["10", "5", "10"]
     assert (list(room.rows()), len(room.checked)) == (["Ann O'Neil", "Bo Ek", "Cy Oh"], 2)
+
+
+@pytest.mark.parametrize("cell", ["7.5", "7,50", "７．５", "7.5E+00"])
+def test_a_score_as_people_write_it(cell):
+    assert number(cell) == 7.5
 
 
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)

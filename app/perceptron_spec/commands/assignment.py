@@ -1,6 +1,7 @@
 """`perceptron-spec assignment`: write an assignment file to start from."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     text = assignment_text(load_assignment(arguments.base))
     if arguments.file is None:
-        print(text, end="")
+        sys.stdout.buffer.write(text.encode())  # TOML is UTF-8, whatever the terminal is.
     elif arguments.file.exists():
         raise UsageError(f"{arguments.file} exists; name a new file")
     else:

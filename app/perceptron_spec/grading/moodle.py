@@ -28,18 +28,25 @@ class Worksheet(Struct, frozen=True):
 
 def read_worksheet(path: Path) -> Worksheet:
     kind = "a Moodle grading worksheet, whose rows start with an identifier such as “Participant 31”"
-    header, *rows = read_csv(path, _find_header, kind)
-    for grade in reversed(range(1, len(header) - 1)):
-        maxima = {number(row[grade + 1]) for row in rows if _participant(row)}
-        grades = [row[grade] for row in rows if _participant(row)]
-        if len(maxima) == 1 and maxima.pop() and all(not cell or number(cell) is not None for cell in grades):
-            # Without comments the last column is the time of grading, which holds a date or "-".
-            has_comments = len(header) > grade + 3 and any(not row[-1] for row in rows if _participant(row))
-            named = [at for at, name in enumerate(header) if name.lower() == "feedback comments"]
-            comments = named[0] if named else len(header) - 1 if has_comments else None
-            return Worksheet(header, [row for row in rows if _participant(row)], grade, comments)
+    header, *lines = read_csv(path, _find_header, kind)
+    rows, english = [row for row in lines if _participant(row)], [name.lower() for name in header]
+    if not rows:
+        raise UsageError(f"{path} is not {kind}")
+    likely = [at for at in range(1, len(header) - 1) if english[at : at + 2] == ["grade", "maximum grade"]]
+    for grade in likely or reversed(range(1, len(header) - 1)):
+        maxima = {number(row[grade + 1]) for row in rows}
+        numeric = all(not row[grade] or number(row[grade]) is not None for row in rows)
+        if len(maxima) == 1 and maxima.pop() and (likely or numeric):
+            if likely:
+                comments = english.index("feedback comments") if "feedback comments" in english else None
+            else:  # Without comments the last column is the time of grading, which holds a date or "-".
+                comments = (
+                    len(header) - 1 if len(header) > grade + 3 and not all(row[-1] for row in rows) else None
+                )
+            return Worksheet(header, rows, grade, comments)
     raise UsageError(
-        f"{path} has no column of grades beside one of maximum grades; grade in points, not on a scale"
+        f"{path} needs a column of grades, then one with the same maximum grade in every row. "
+        "Download it again, from an assignment that is graded in points and not on a scale"
     )
 
 
@@ -89,7 +96,7 @@ def filled(sheet: Worksheet, rows: Sequence[Row], possible: float) -> str:
 
 def _participant(row: list[str]) -> str:
     match = _IDENTIFIER.fullmatch(next((cell for cell in row if cell), ""))
-    return match[1] if match and len(row) > 4 else ""
+    return match[1] if match else ""
 
 
 def _name(row: list[str], sheet: Worksheet) -> str:
@@ -105,4 +112,7 @@ def _letters(name: str) -> str:
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
-    return next((at - 1 for at in range(1, len(rows)) if _participant(rows[at])), None)
+    """The first full row, which a title is not."""
+    return next(
+        (at for at, row in enumerate(rows) if sum(map(bool, row)) > 4 and not _participant(row)), None
+    )

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from perceptron_spec.errors import UsageError
 # Where a spreadsheet could start a cell, under any separator, and take it for a formula.
 _FORMULA = r"(?=[\s']*(?:[=@]|[+\-]\s*\S))"
 _CELL_START = r"(^|[;\t\r\n])"
-_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]*|,[0-9]{1,2}|,[0-9]{4,}|,000)?|\.[0-9]+")
+_NUMBER = re.compile(r"(?![1-9]\d{0,2},(?!000)\d{3}$)(\d{1,9}([.,]\d*)?|[.,]\d+)(E[+-]0?\d)?", re.IGNORECASE)
 
 
 def as_csv(rows: Iterable[Sequence[str]]) -> str:
@@ -46,4 +47,5 @@ def read_csv(path: Path, find_header: Callable[[list[list[str]]], int | None], k
 
 def number(cell: str) -> float | None:
     """A score with a decimal point or comma. 1,250 could mean two things, and is refused."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+    text = unicodedata.normalize("NFKC", cell)
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
