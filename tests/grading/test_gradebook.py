@@ -204,7 +204,9 @@ def test_moodle(room, tmp_path, language):
     if language == "other":
         text = "ID,Name,Status,Bewertung,Beste,Änderbar,Abgabe,Zuletzt,Kommentar\n" + text.partition("\n")[2]
         text = re.sub(r"(\d+)\.00", r'"\1,00"', text).replace("Participant ", "Teilnehmer/in")
-    (tmp_path / "sheet.csv").write_text(text, "utf-8-sig")
+    with (tmp_path / "sheet.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        rows = [["Homework 1"], [], *csv.reader(text.splitlines())]
+        csv.writer(file, delimiter="," if language == "English" else ";").writerows(rows)
     room.hand_in(
         {"Ann ONeil_1_assignsubmission_file/a.py": "right", "Bo Ek_2_assignsubmission_file/a.py": "?"}
     )

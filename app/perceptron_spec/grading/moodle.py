@@ -30,8 +30,6 @@ def read_worksheet(path: Path) -> Worksheet:
     kind = "a Moodle grading worksheet, whose rows start with an identifier such as “Participant 31”"
     header, *lines = read_csv(path, _find_header, kind)
     rows, english = [row for row in lines if _participant(row)], [name.lower() for name in header]
-    if not rows:
-        raise UsageError(f"{path} is not {kind}")
     likely = [at for at in range(1, len(header) - 1) if english[at : at + 2] == ["grade", "maximum grade"]]
     for grade in likely or reversed(range(1, len(header) - 1)):
         maxima = {number(row[grade + 1]) for row in rows}
@@ -112,7 +110,6 @@ def _letters(name: str) -> str:
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
-    """The first full row, which a title is not."""
-    return next(
-        (at for at, row in enumerate(rows) if sum(map(bool, row)) > 4 and not _participant(row)), None
-    )
+    """The first full row above the participants, which a title is not."""
+    first = next((at for at, row in enumerate(rows) if _participant(row)), 0)
+    return next((at for at in range(first) if sum(map(bool, rows[at])) > 4), None)
