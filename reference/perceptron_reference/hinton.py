@@ -100,8 +100,8 @@ def plot_perceptron(
     num_err_history: ArrayLike,
     w: ArrayLike,
     w_dist_history: ArrayLike,
-) -> "Figure":
-    """Draw the course's three panels, in a window or inline in a notebook."""
+) -> "Figure | None":
+    """Draw the course's three panels inline in a notebook. Elsewhere use a window, and give the figure."""
     X, y = _stack_without_ones(neg_examples, pos_examples)
     wrong = np.zeros(len(y), dtype=bool)
     for label, mistakes in ((-1, mistakes0), (1, mistakes1)):

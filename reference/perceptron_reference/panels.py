@@ -67,7 +67,7 @@ def boundary(axes: "Axes", w: Floats, level: float = 0.0, *, shade: bool = False
             crossings.append(corners[here] + part * (corners[there] - corners[here]))
             above.append(crossings[-1])
     if shade and above:
-        axes.fill(*np.transpose(above), color="#e8f0f8", zorder=0)
+        axes.fill(*np.transpose(above), color="#dae8f6", zorder=0)
     if crossings:
         axes.plot(*np.transpose(crossings), zorder=4, **style)
     return bool(crossings)

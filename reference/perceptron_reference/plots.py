@@ -147,17 +147,18 @@ def has_window() -> bool:
     return pyplot.figure("perceptron").canvas.required_interactive_framework is not None
 
 
-def show(draw: Drawing, *, block: bool = True) -> "Figure":
+def show(draw: Drawing, *, block: bool = True) -> "Figure | None":
     """Draw in the one window that all pictures share, or inline in a notebook."""
     from matplotlib import pyplot
 
     figure = pyplot.figure("perceptron", clear=True)
     draw(figure)
+    inline = "inline" in pyplot.get_backend()
     if has_window() and not block:
         pyplot.pause(0.3)
-    elif has_window() or "inline" in pyplot.get_backend():
+    elif has_window() or inline:
         pyplot.show()
-    return figure
+    return None if inline else figure  # a notebook would show it a second time
 
 
 def learning_frame(

@@ -179,7 +179,8 @@ def test_a_spoilt_feature_is_never_read_past(table, data):
     row[data.draw(st.integers(0, len(row) - 2))] = data.draw(
         st.sampled_from(["", "?", "NaN", "-inf", "#REF!", "1.2.3", "4O"])
     )
-    with pytest.raises(DataError, match=r"line \d+"):
+    # A lone word at the top looks like a title, which can leave one class.
+    with pytest.raises(DataError, match=r"line \d+|every label"):
         read(write(cells))
 
 

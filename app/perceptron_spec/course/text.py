@@ -105,7 +105,7 @@ def _why_not(plan: Plan) -> str:
             return (
                 "The data is separable, but the delta rule can stall or diverge. --algorithm pla converges."
             )
-        return "The data is separable, so it converges if it goes on: give it a larger --max-updates."
+        return "The data is separable, so it converges if it goes on. --max-updates N sets how long it may."
     cause = "The data is too large to prove separable or not."
     if isinstance(plan.found, Inseparable):
         cause = "The data is not separable, so no run converges; `perceptron-spec inspect` shows why."
