@@ -116,3 +116,24 @@ def long_haul(width: int, rows: int, alternate: bool = False) -> Case:
     """Two points that take hundreds of passes to part. Unless they `alternate`, the second comes once, last."""
     pair = cases.listed([[12, 1], [13, 1]], [1, -1], [-2, 25], width)
     return pair.take([row % 2 for row in range(rows)] if alternate else [0] * (rows - 1) + [1])
+
+
+@lru_cache(maxsize=16)
+def probes(widths: tuple[int, ...], bias: bool, most_rows: int | None) -> list[Case]:
+    """Separable cases on which conventions differ, from the shortest runs to the longest."""
+    pick, width = random.Random(0).randint, widths[0]
+    ties = [cases.with_ties(pick, width, size, bias=bias) for size in (2, 2, 3, 3)]
+    sizes = enumerate((3, 3, 3, 4, 4, 4, 3, 7, 8))
+    tight = [cases.separable(pick, widths[at % len(widths)], size, bias=bias, tight=True) for at, size in sizes]
+    found = [*islice(_crafted(width, bias), 3), *ties, *tight]
+    return [replace(case, budget=8) for case in found if most_rows is None or len(case.y) <= most_rows]
+
+
+def noisy_probes(width: int, most_rows: int | None) -> list[Case]:
+    pick = random.Random(0).randint
+    return [cases.noisy(pick, width, min(size, most_rows or size)) for size in (7, 9, 11, 12, 13, 14)]
+
+
+def tangles(width: int) -> list[Case]:
+    pick = random.Random(0).randint
+    return [replace(cases.contradiction(pick, width, 3), budget=12, seed=seed) for seed in range(4)]

@@ -13,6 +13,7 @@ from perceptron_properties.trial import TOLERANCE, Trial, on_grid
 # The share of a step that a negative point and a positive point get when they score exactly 0.
 TIES = {"mistake": (1.0, 1.0), "negative": (0.0, 1.0), "positive": (1.0, 0.0), "half a mistake": (0.5, 0.5)}
 MOST_ORDERS = 36
+LONGEST = 300  # passes
 
 
 def tie_rules(trial: Trial) -> list[str]:
@@ -76,14 +77,14 @@ def reproduces(trial: Trial, states: Array, whole: bool) -> bool:
     """Whether these are the steps that were seen, or lead to the answer. Unless `whole`, it may stop on the way."""
     walk = changes(states)
     if trial.steps is None:
-        return trial.last is not None and bool(trial.same(walk[-1:] if whole else walk, trial.last).any())
-    shared = min(len(walk), len(trial.steps))
-    return (not whole or len(walk) == len(trial.steps)) and bool(trial.same(walk[:shared], trial.steps[:shared]).all())
+        return trial.answer is not None and bool(trial.same(walk[-1:] if whole else walk, trial.answer).any())
+    walk = walk if whole else walk[: len(trial.steps)]
+    return len(walk) == len(trial.steps) and bool(trial.same(walk, trial.steps).all())
 
 
 def follows(trial: Trial, rows: Sequence[int], ties: str, restart: bool = False) -> bool | None:
     """Whether the run is that of one fixed order. None where that cannot be told."""
-    most = 300 if trial.updates is None else trial.updates + 1
+    most = LONGEST if trial.updates is None else trial.updates + 1 + 8 * (trial.rule.algorithm == "delta")
     states = None if trial.start is None else visits(trial, repeat(rows, most), ties, restart)
     return None if states is None else reproduces(trial, states, whole=False)
 
@@ -135,7 +136,7 @@ def reachable(trial: Trial, counts: Array) -> bool:
         if made == goal:
             return True
         for row, score in enumerate(scores):
-            for times in (2, 1) if trial.rule.half else (1,):
+            for times in (1,) if not trial.rule.half else (2, 1) if score >= -slack[row] else (2,):
                 step = (*made[:row], made[row] + times, *made[row + 1 :])
                 if score <= slack[row] and step[row] <= goal[row] and step not in seen:
                     seen.add(step)

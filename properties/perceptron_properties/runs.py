@@ -19,7 +19,7 @@ class Abilities(Struct, frozen=True, omit_defaults=True):
 
     name: str = "learner"
     takes: list[Literal["start", "rate", "budget", "queries"]] = []
-    sweeps: bool = False  # a budget of 1 is exactly one sweep over the data
+    sweeps: bool = False  # each unit of budget is meant to be one sweep over the data
     bias: bool = True  # without one, it gets data that is separable through the origin
     features: Annotated[int, Meta(ge=2, le=1000)] | None = None  # where it works with only one number of them
     rows: Annotated[int, Meta(ge=2, le=10_000)] | None = None
@@ -59,7 +59,7 @@ class Run(Struct, frozen=True, omit_defaults=True):
     looks: list[int] | None = None  # the steps at which it thought about its pocket; None: at each
     pocket_line: int | None = None
     draws: int = 0  # random draws since the last update
-    open_ended: bool = False  # it was cut short inside a `while` loop
+    open_ended: bool = False  # it was cut short inside a loop that has no cap
     changed_inputs: bool = False
     error: str = ""
     line: int | None = None  # where it raised, or the loop that it was stuck in

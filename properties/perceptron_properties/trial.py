@@ -55,6 +55,8 @@ class Conventions:
     start: str = "given"
     sweeps: bool = False  # a budget of 1 is one sweep
     heeds_budget: bool = False
+    budget_counts: str = ""  # passes or updates, where that could be seen
+    draws: bool = False  # it draws single points at random, right ones too
     repeatable: bool = True  # the same seed gives the same walk, whatever the budget and rate
 
 
@@ -188,17 +190,27 @@ class Trial:
         if self.steps is not None:
             return len(self.steps) - 1
         countable = self.counts is not None and self.rule.algorithm == "pla" and np.isfinite(self.counts).all()
-        return round(float(self.counts.sum())) if self.counts is not None and countable else None
+        return int(np.ceil(self.counts.sum() - 0.01)) if self.counts is not None and countable else None
 
     @once
     def bound(self) -> float:
         return self.frame.bound(self.start)
 
     @once
+    def enough(self) -> float:
+        """A budget that it cannot need all of, even if it counts single points drawn at random."""
+        counted = self.conventions.sweeps or self.conventions.budget_counts == "passes"
+        return (self.bound + 2) * (1 if counted else len(self.case.y) * 30)
+
+    @property
     def had_budget_enough(self) -> bool:
-        """Enough even if it counts single points, drawn at random."""
-        enough = (self.bound + 2) * len(self.case.y) * (1 if self.conventions.sweeps else 30)
-        return self.conventions.heeds_budget and self.case.budget >= enough
+        return self.conventions.heeds_budget and self.case.budget >= self.enough
+
+    @property
+    def moved(self) -> bool:
+        if self.steps is not None:
+            return len(self.steps) > 1
+        return self.answer is not None and bool((self.answer != (0 if self.start is None else self.start)).any())
 
     def errors(self, weights: Array) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
         """The fewest and the most errors that rounding allows, under each tie rule along the last axis."""

@@ -8,7 +8,7 @@ from perceptron_properties.laws.outcome import NO_ANSWER, NOT_SEPARABLE, Broken,
 from perceptron_properties.trial import TOLERANCE, Trial
 
 _ENDS_RIGHT = "it ends with every point right"
-_BUDGET_SPENT = Unseen("its budget or its cap ran out first")
+BUDGET_SPENT = Unseen("its budget or its cap ran out first")
 
 
 def converges(trial: Trial) -> Outcome:
@@ -17,7 +17,8 @@ def converges(trial: Trial) -> Outcome:
         return NOT_SEPARABLE
     end = trial.answer if trial.last is None else trial.last
     right = end is not None and trial.separates(end)
-    if run.ended in ("raised", "stuck") and not (right and trial.rule.algorithm == "pocket"):
+    excused = trial.rule.algorithm == "pocket" and (right or end is None)  # it may have run out of mistakes
+    if run.ended in ("raised", "stuck") and not excused:
         return mishap(trial, _ENDS_RIGHT)
     if right:
         return None
@@ -25,7 +26,7 @@ def converges(trial: Trial) -> Outcome:
         return NO_ANSWER
     if run.ended == "cut":
         if trial.updates is None or trial.updates <= trial.bound:
-            return _BUDGET_SPENT
+            return BUDGET_SPENT
         got = f"it was still wrong after {trial.updates} updates, and {int(trial.bound)} are always enough"
         return Broken(_ENDS_RIGHT, got, "never-ends", right_weights=separator)
     return _stopped_with_mistakes(trial, end)
@@ -41,21 +42,23 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
 
     if trial.run.converged:
         return broken("and said that it had converged", "stops-early")
-    if trial.run.draws > 1:
+    if trial.run.draws > 1 or conventions.draws:
         return Unseen("it stops after a streak of right draws")
     # A pocket's budget is often cut short by one pass over the data, and its steps show that.
     if conventions.heeds_budget and not (pocket and trial.steps is not None):
-        return broken("with budget left", "stops-early") if trial.had_budget_enough else _BUDGET_SPENT
+        return broken("with budget left", "stops-early") if trial.had_budget_enough else BUDGET_SPENT
     if conventions.heeds_budget and not trial.had_budget_enough:
-        return _BUDGET_SPENT
+        return BUDGET_SPENT
     reach = trial.reach(trial)
+    if reach is None and trial.steps is None and trial.bound < 10:
+        return Unseen("it stopped with mistakes left on easy data", doubt=True)
     if reach is None:
-        return _BUDGET_SPENT
+        return BUDGET_SPENT
     if reach <= 1:
         return broken("after one pass at most", "greedy-pocket" if pocket else "one-pass")
     # Every pass before the last has an update, so it made no more passes than this.
     if (trial.bound if trial.updates is None else trial.updates) + 1 >= reach:
-        return _BUDGET_SPENT
+        return BUDGET_SPENT
     if trial.steps is None and "random" in conventions.orders:
         return Unseen("it stopped with mistakes left, perhaps after a streak of right draws", doubt=True)
     return broken(f"though it ran for {reach} passes on other data", "stops-early")
@@ -78,6 +81,8 @@ def inseparable(trial: Trial) -> Outcome:
     if has_budget and run.ended == "cut" and (trial.updates or 0) >= allowance(case.budget, len(case.y)):
         got = f"it was still going after {trial.updates} updates"
         return Broken(f"a budget of {case.budget} ends the run", got, "ignores-budget")
+    if has_budget and run.ended == "stuck" and trial.steps is None:
+        return mishap(trial, f"a budget of {case.budget} ends the run")
     if run.ended == "raised" and trial.rule.algorithm == "pocket":
         return mishap(trial, "it answers with its pocket")
     if end is None:

@@ -20,7 +20,7 @@ def pocket_monotone(trial: Trial) -> Outcome:
     if trial.run.pockets:
         held = np.array(trial.run.pockets)
     elif twin and twin.case.budget > trial.case.budget and trial.answer is not None and twin.answer is not None:
-        if not _same_walk(trial, twin):
+        if not trial.conventions.repeatable or _parted(trial, twin):
             return Unseen("it takes another walk when its budget grows")
         held = np.array([trial.answer, twin.answer])
     else:
@@ -32,16 +32,18 @@ def pocket_monotone(trial: Trial) -> Outcome:
     rose = fewest[1:] > most[:-1]
     if not rose.any(axis=0).all():
         return None
+    if trial.steps is None and "random" in trial.conventions.orders:
+        return Unseen("its answer got worse as its budget grew, perhaps on another walk", doubt=True)
     at = int(rose[:, 0].argmax())
     expected = f"the pocket holds {words.weights(held[at])}, with {_errors(most[at])}, and never gets worse"
     got = f"next it held {words.weights(held[at + 1])}, with {_errors(fewest[at + 1])}"
     return Broken(expected, got, right_weights=held[at])
 
 
-def _same_walk(trial: Trial, twin: Trial) -> bool:
+def _parted(trial: Trial, twin: Trial) -> bool:
     if trial.steps is None or twin.steps is None:
-        return trial.conventions.orders in (("cyclic",), ("restart",)) and trial.conventions.repeatable
-    return np.array_equal(trial.steps, twin.steps[: len(trial.steps)])
+        return False
+    return not np.array_equal(trial.steps, twin.steps[: len(trial.steps)])
 
 
 def pocket_best(trial: Trial) -> Outcome:

@@ -39,7 +39,8 @@ def _legal_sum(trial: Trial) -> Outcome:
     if trial.rule.algorithm in ("batch", "delta"):
         rows = range(len(trial.case.y))
         fits = [replay.follows(trial, rows, ties) for ties in replay.tie_rules(trial)]
-        ended = trial.conventions.heeds_budget and trial.case.budget < 300
+        ended = trial.case.separator is not None and trial.bound < replay.LONGEST
+        ended |= trial.conventions.heeds_budget and trial.case.budget < replay.LONGEST
         if any(fits) or None in fits or not ended or trial.rule.algorithm == "delta":
             return None if any(fits) else _TOO_MANY_WAYS
         return Broken("each update adds the rate times the sum of y·x over the wrong points", got)

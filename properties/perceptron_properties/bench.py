@@ -1,0 +1,140 @@
+"""Put cases to a learner, in the shape that it takes them, and read its runs as trials."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_properties import bank
+from perceptron_properties.cases import Case
+from perceptron_properties.laws import Broken, ending, steps
+from perceptron_properties.runs import Abilities, Gone, Learner, Request, Run
+from perceptron_properties.trial import Conventions, Trial
+
+LARGEST_BUDGET = 50_000
+HAUL_BUDGET = 1000
+STEPS = 64  # enough to see a fault, as an illegal step comes early
+PATIENT_STEPS = 400
+SPARE = 60_000  # visits to points, for all the runs whose budgets grow
+
+
+def fitted(case: Case, abilities: Abilities) -> Case:
+    """The case with as many rows as the learner needs, by repeating the inner ones, and in its order."""
+    if not abilities.rows and not abilities.by_class:
+        return case
+    key = abilities.rows, abilities.by_class
+    if key not in case.memo:
+        size = len(case.y)
+        inner = list(range(1, size - 1)) or [0]
+        extra = [inner[row % len(inner)] for row in range((abilities.rows or size) - size)]
+        rows = [*range(size - 1), *extra, size - 1]
+        case.memo[key] = case.take(sorted(rows, key=lambda row: case.y[row]) if abilities.by_class else rows)
+    found: Case = case.memo[key]
+    return found
+
+
+class Bench:
+    def __init__(self, learner: Learner, seed: int) -> None:
+        self.learner, self.abilities, self.seed = learner, learner.abilities, seed
+        self.widths = (self.abilities.features,) if self.abilities.features else (2, 4)
+        self.conventions = Conventions(self.abilities)
+        self.gone: Gone | None = None
+        self.stalled: tuple[Case, Run] | None = None
+        self.work = 0
+        self.spare: float = SPARE
+        self._reach: dict[tuple[int, int], int | None] = {}
+
+    def runs(self, cases: Sequence[Case], patient: bool = False) -> list[tuple[Case, Run]]:
+        """The runs of as many cases as it answers. If it stalls, that is the last run."""
+        cases, runs = [fitted(case, self.abilities) for case in cases], []
+        try:
+            if cases and not self.gone:
+                for run in self.learner.run([self._request(case, patient) for case in cases]):
+                    runs.append(run)
+                    self.work += run.work
+        except Gone as gone:
+            self.gone = gone
+            if gone.stalled:
+                self.stalled = cases[len(runs)], Run("stuck", error=str(gone))
+                runs.append(self.stalled[1])
+        return list(zip(cases, runs, strict=False))
+
+    def seed_for(self, case: Case) -> int:
+        """A random start that cannot be seen is known for one seed only."""
+        return self.seed if self.conventions.start == "random" and self.conventions.starts else case.seed
+
+    def _request(self, case: Case, patient: bool) -> Request:
+        takes, start = self.abilities.takes, None
+        if "start" in takes:
+            start = [0.0] * (case.X.shape[1] + 1) if case.start is None else case.start.tolist()
+            start[-1] *= self.abilities.bias
+        most = PATIENT_STEPS if patient else STEPS
+        if case.overlap is not None:
+            allowed = ending.allowance(case.budget, len(case.y))
+            most = allowed if "budget" in takes and allowed < 200 else 110 if patient else 24
+        return Request(
+            case.X.tolist(),
+            case.y.astype(int).tolist(),
+            seed=self.seed_for(case),
+            max_steps=most,
+            start=start,
+            rate=case.rate if "rate" in takes else None,
+            budget=case.budget if "budget" in takes else None,
+            queries=ending.queries(case.X).tolist() if "queries" in takes else None,
+            patient=patient,
+        )
+
+    def trials(self, cases: Sequence[Case], patient: bool = False, persist: bool = False) -> list[Trial]:
+        """Run the cases with their twins. With `persist`, a budget that runs out grows until it is enough."""
+        trials = [Trial(case, run, self.conventions, self.reach) for case, run in self.runs(cases, patient)]
+        paired = [trial for trial in trials if trial.case.twin in self.abilities.takes]
+        for trial, twin in zip(paired, self.runs([_twin(t.case) for t in paired], patient), strict=False):
+            trial.twin = Trial(*twin, self.conventions)
+        short = [at for at, trial in enumerate(trials) if persist and self._needs_more(trial)]
+        for at in sorted(short, key=lambda at: trials[at].enough):
+            while self.spare > 0 and self._needs_more(trials[at]):
+                budget = math.ceil(min(trials[at].case.budget * 16, trials[at].enough, LARGEST_BUDGET))
+                trials[at], *_ = *self.trials([replace(trials[at].case, budget=budget, twin=None)], patient), trials[at]
+                self.spare -= budget * len(trials[at].case.y) if not self.gone else math.inf
+        return trials
+
+    def _needs_more(self, trial: Trial) -> bool:
+        return (
+            self.conventions.heeds_budget
+            and self.conventions.rule.algorithm in ("pla", "batch", "pocket")
+            and trial.run.ended == "returned"
+            and 2 < trial.case.budget < LARGEST_BUDGET
+            and ending.converges(trial) is ending.BUDGET_SPENT
+            and not trial.had_budget_enough
+            and not isinstance(steps.legal_steps(trial), Broken)
+        )
+
+    def reach(self, trial: Trial) -> int | None:
+        """At least how many passes it makes when it needs hundreds. None where that says nothing of a cap."""
+        rows, width = trial.case.X.shape
+        if (rows, width) not in self._reach:
+            reach = self.passes(bank.long_haul(width, rows), HAUL_BUDGET)
+            if self.conventions.rule.algorithm == "pocket" and reach is not None and reach <= 1:
+                # One pass is enough for a pocket, if it walks on while its error goes up and down.
+                see_saw = bank.long_haul(width, self.abilities.rows or 25, alternate=True)
+                walks = self.trials([replace(see_saw, budget=100)])
+                reach = reach if walks and walks[0].steps is not None and len(walks[0].steps) <= 3 else None
+            self._reach[rows, width] = reach
+        return self._reach[rows, width]
+
+    def passes(self, haul: Case, budget: int) -> int | None:
+        """A pass adds each row once at most, so the counts of a long haul's two points bound its passes."""
+        for trial in self.trials([replace(haul, budget=budget, seed=self.seed)], patient=True):
+            if trial.rule.algorithm == "batch":
+                return trial.updates
+            if trial.counts is not None and np.isfinite(trial.counts).all():
+                copies = [(trial.case.y == trial.case.y[row]).sum() for row in trial.frame.distinct]
+                return int(np.ceil((trial.counts / copies).max() - 0.01))
+        return None
+
+
+def _twin(case: Case) -> Case:
+    if case.twin == "rate":
+        return replace(case, rate=case.rate * 4, twin=None)
+    return replace(case, budget=case.budget + 3, twin=None)

@@ -1,0 +1,61 @@
+"""Tell a learner of a kind that we do not specify from a faulty perceptron."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_properties import bank, replay
+from perceptron_properties.bench import Bench
+from perceptron_properties.diagnosis import read_step
+from perceptron_properties.trial import Trial, parallel
+
+
+def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
+    """What it is, in words, given that it breaks the laws."""
+    if bench.conventions.rule.algorithm == "delta":
+        return None
+    walks = [trial for trial in trials if trial.steps is not None and len(trial.steps) > 1][:40]
+    slips = [(trial, int(step)) for trial in walks for step in np.flatnonzero(~replay.legal_steps(trial))[:6]]
+    readings = {read_step(trial, step)[0] for trial, step in slips}
+    if readings == {"updates-on-right"} and _keeps_a_margin(walks):
+        return "it also updates on right points near the boundary: a margin perceptron"
+    if "another-size" in readings and all(_slows_down(trial) for trial in walks):
+        return "its rate falls as it goes"
+    if _rescales(bench):
+        return "it rescales the points or the weights, so its steps cannot be read"
+    return None
+
+
+def _keeps_a_margin(walks: Sequence[Trial]) -> bool:
+    """Whether one threshold lies above every score that it updated on, and below those that it rests on."""
+    highest, rests = 0.0, []
+    for trial in walks:
+        assert trial.steps is not None
+        scores = trial.steps @ trial.frame.Z.T
+        used = trial.same(np.diff(trial.steps, axis=0)[:, None], trial.frame.moves)
+        highest = max(highest, float(np.where(used, scores[:-1], np.inf).min(axis=1).max()))
+        rests += [scores[-1].min()] if scores[-1].min() > 0 and trial.case.budget > 2 else []
+    return sum(rest >= highest for rest in rests) > len(rests) / 2
+
+
+def _slows_down(trial: Trial) -> bool:
+    assert trial.steps is not None
+    sizes, frame = [], trial.frame
+    for before, moved in zip(trial.steps[:8], np.diff(trial.steps[:9], axis=0), strict=False):
+        wrong = frame.moves[frame.Z @ before <= frame.slack(before)]
+        sizes.append([np.abs(moved).max() / np.abs(move).max() for move in wrong if parallel(move, moved)])
+    pairs = zip(sizes, sizes[1:], strict=False)
+    return all(sizes) and all(min(later) <= max(earlier) * 1.001 for earlier, later in pairs)
+
+
+def _rescales(bench: Bench) -> bool:
+    """Whether it moves the same way on points four times as large."""
+    moves = []
+    for sign in (1, -1):
+        cases = [replace(bank.first_step(bench.widths[0], sign, size=size), seed=bench.seed) for size in (256, 1024)]
+        ends = [(t.start, t.answer if t.last is None else t.last, t.updates) for t in bench.trials(cases)]
+        if len(ends) == 2 and all(t.run.ended != "raised" for t in bench.trials(cases[:1])):
+            moves.append([end[:-1] - (0 if start is None else start[:-1]) for start, end, _ in ends if end is not None])
+    moved = [pair for pair in moves if len(pair) == 2 and pair[0].all()]
+    return bool(moved) and all(np.allclose(*pair, rtol=0.01, atol=0) for pair in moved)
