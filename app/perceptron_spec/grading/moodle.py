@@ -93,8 +93,8 @@ def filled(sheet: Worksheet, rows: Sequence[Row], possible: float) -> str:
 
 
 def _participant(row: list[str]) -> str:
-    match = _IDENTIFIER.fullmatch(next((cell for cell in row if cell), ""))
-    return match[1] if match else ""
+    cells = [cell for cell in row if cell]
+    return match[1] if len(cells) > 3 and (match := _IDENTIFIER.fullmatch(cells[0])) else ""
 
 
 def _name(row: list[str], sheet: Worksheet) -> str:
