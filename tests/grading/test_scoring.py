@@ -83,6 +83,14 @@ def test_files_are_merged(verdict_of):
     assert "q15.py: pla passes and q16.py: pla fails" in merged.doubts[0]
 
 
+def test_a_snippet_does_not_give_the_seed_away(verdict_of):
+    verdict = verdict_of(pla=WRONG)
+    example = Counterexample([[1]], [1], "", "", seed=4711, snippet="np.random.seed(4711)\npla(X, y)")
+    verdict = replace(verdict, seed=4711, laws=[replace(verdict.laws[0], counterexample=example)])
+    assert "4711" not in repr(disclosed(verdict, Show())) and "pla(X, y)" in repr(disclosed(verdict, Show()))
+    assert disclosed(verdict, Show(seed=True)) == verdict
+
+
 def test_what_is_not_shown_is_gone(verdict_of):
     verdict = verdict_of(pla=WRONG)
     laws = [

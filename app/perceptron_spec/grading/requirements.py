@@ -43,6 +43,8 @@ def disclosed(verdict: Verdict, show: Show) -> Verdict:
     """The verdict without what the assignment keeps from students."""
     if not show.counterexample:
         verdict = replace(verdict, laws=[replace(law, counterexample=None) for law in verdict.laws])
+    if not show.seed:
+        verdict = replace(verdict, seed=0, laws=[_unseeded(law, verdict.seed) for law in verdict.laws])
     if show.diagnosis:
         return verdict
     broken = ", ".join(dict.fromkeys(law.id for law in verdict.laws if law.status == "broken"))
@@ -71,6 +73,15 @@ def _break(learner: LearnerResult, laws: list[LawResult], why: str) -> tuple[Lea
         broken = LawResult(OWN_LAW, "broken", learner.cases, *key[1:], statement, diagnosis=why)
     failed = learner if learner.verdict == "fail" else replace(learner, verdict="fail", reason=why)
     return failed, [*(law for law in laws if law is not earlier), broken]
+
+
+def _unseeded(law: LawResult, seed: int) -> LawResult:
+    """A learner with a random start is run with the class's own seed, which its snippet would give away."""
+    example = law.counterexample
+    if not example or not seed or example.seed != seed:
+        return law
+    snippet = "\n".join(line for line in example.snippet.splitlines() if f"seed({seed})" not in line)
+    return replace(law, counterexample=replace(example, seed=0, snippet=snippet))
 
 
 def _unexplained(law: LawResult) -> LawResult:
