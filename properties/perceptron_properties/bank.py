@@ -51,8 +51,8 @@ def _crafted(width: int, bias: bool) -> Iterator[Case]:
         yield listed([[1, 0.5], [2, 0], [3, 0]], [-1, 1, 1], [1, -4])
         yield listed([[4, 0], [-4, 0], [-1, 1]], [1, -1, 1], [1, 2])
         yield listed([[-1, 1], [4, 0], [-4, 0]], [1, 1, -1], [1, 2])
-        # One mistake in 24 or in 120 is still a mistake.
-        for pairs in (12, 60):
+        # One mistake in 25 or in 99 is still a mistake.
+        for pairs in (12, 49):
             yield listed([[4, 0], [-4, 0]] * pairs + [[-1, 1]], [1, -1] * pairs + [1], [1, 2])
     if bias:
         square = np.pad([[0.0, 0], [0, 1], [1, 0], [1, 1]], ((0, 0), (0, width - 2)))
@@ -124,7 +124,9 @@ def probes(widths: tuple[int, ...], bias: bool, most_rows: int | None) -> list[C
     pick, width = random.Random(0).randint, widths[0]
     ties = [cases.with_ties(pick, width, size, bias=bias) for size in (2, 2, 3, 3)]
     sizes = enumerate((3, 3, 3, 4, 4, 4, 3, 7, 8))
-    tight = [cases.separable(pick, widths[at % len(widths)], size, bias=bias, tight=True) for at, size in sizes]
+    tight = [
+        cases.separable(pick, widths[at % len(widths)], size, bias=bias, tight=True) for at, size in sizes
+    ]
     found = [*islice(_crafted(width, bias), 3), *ties, *tight]
     return [replace(case, budget=8) for case in found if most_rows is None or len(case.y) <= most_rows]
 

@@ -56,7 +56,7 @@ class Bench:
         except Gone as gone:
             self.gone = gone
             if gone.stalled:
-                self.stalled = cases[len(runs)], Run("stuck", error=str(gone))
+                self.stalled = cases[len(runs)], Run("stuck", open_ended=True, error=str(gone))
                 runs.append(self.stalled[1])
         return list(zip(cases, runs, strict=False))
 
@@ -95,7 +95,10 @@ class Bench:
         for at in sorted(short, key=lambda at: trials[at].enough):
             while self.spare > 0 and self._needs_more(trials[at]):
                 budget = math.ceil(min(trials[at].case.budget * 16, trials[at].enough, LARGEST_BUDGET))
-                trials[at], *_ = *self.trials([replace(trials[at].case, budget=budget, twin=None)], patient), trials[at]
+                trials[at], *_ = (
+                    *self.trials([replace(trials[at].case, budget=budget, twin=None)], patient),
+                    trials[at],
+                )
                 self.spare -= budget * len(trials[at].case.y) if not self.gone else math.inf
         return trials
 

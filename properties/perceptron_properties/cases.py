@@ -92,7 +92,9 @@ def separable(
             point[pivot] += moves * label * (1 if normal[pivot] > 0 else -1)
         points.append(point)
         labels.append(label)
-    return Case(np.array(points) * float(unit), np.array(labels, float), np.array([*normal, offset * unit], float))
+    return Case(
+        np.array(points) * float(unit), np.array(labels, float), np.array([*normal, offset * unit], float)
+    )
 
 
 def with_ties(pick: Pick, features: int, size: int, *, bias: bool = True) -> Case:
@@ -147,7 +149,9 @@ def xor(pick: Pick, features: int, size: int) -> Case:
     return _planted(pick, size, corners, [-1, 1, 1, -1], [1, 1, 1, 1])
 
 
-def noisy(pick: Pick, features: int, size: int, *, reach: int = 8, unit: float = 0.25, bias: bool = True) -> Case:
+def noisy(
+    pick: Pick, features: int, size: int, *, reach: int = 8, unit: float = 0.25, bias: bool = True
+) -> Case:
     """A teacher's labels with about one in eight flipped, and a point midway between two of the other class."""
     clean = separable(pick, features, max(size - 1, 2), reach=reach, unit=unit, bias=bias)
     y = np.array([-label if pick(0, 7) == 7 else label for label in clean.y])
@@ -167,7 +171,9 @@ def _planted(pick: Pick, size: int, points: list[Array], labels: list[int], amou
     return Case(np.array(points), np.array(labels, float), overlap=np.array(amounts, float))
 
 
-def listed(points: Sequence[Sequence[float]], labels: Sequence[int], normal: Sequence[float], features: int) -> Case:
+def listed(
+    points: Sequence[Sequence[float]], labels: Sequence[int], normal: Sequence[float], features: int
+) -> Case:
     """Points in the plane that `normal` separates through the origin, in as many features as are wanted."""
     padding = (0, features - 2)
     X = np.pad(np.array(points, float), ((0, 0), padding))

@@ -86,7 +86,9 @@ def _snippet(case: Case, trial: Trial, seed: int) -> str:
         lines.append("X, y = X[rows], y[rows]")
     if "start" in abilities.takes and trial.start is not None:
         lines.append(f"start = np.array({trial.start.tolist()})  # the bias is last")
-    lines += [f"{name} = {getattr(trial.case, name)}" for name in ("rate", "budget") if name in abilities.takes]
+    lines += [
+        f"{name} = {getattr(trial.case, name)}" for name in ("rate", "budget") if name in abilities.takes
+    ]
     if trial.conventions.start == "random" or "random" in trial.conventions.orders:
         lines.append(f"random.seed({seed}); np.random.seed({seed})")
     else:

@@ -17,7 +17,8 @@ Breaks = Sequence[tuple[Trial, Broken]]
 def name_fault(law: str, breaks: Breaks, trials: Sequence[Trial]) -> str | None:
     """An id in the catalogue, or one that the law gave."""
     trial, broken = breaks[0]
-    if broken.fault not in (None, "stops-early", "one-pass", "updates-on-right"):
+    idle = broken.fault == "never-ends" and trial.steps is not None and not trial.separates(trial.steps[-1])
+    if broken.fault not in (None, "stops-early", "one-pass", "updates-on-right") and not idle:
         return broken.fault
     if law in ("pocket-best", "pocket-monotone"):
         return _pocket_fault([trial for trial, _ in breaks], trials)
@@ -43,16 +44,32 @@ def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
     deltas = [(np.where(trial.case.y > 0, 1, low) - scores)[:, None] * moves for low in (0, 1)]
     readings = (
         ("updates-on-right", trial.same(moves, moved), anywhere),
-        ("greedy-pocket", anywhere & trial.same(earlier, after).any() & (trial.rule.algorithm == "pocket"), anywhere),
+        (
+            "greedy-pocket",
+            anywhere & trial.same(earlier, after).any() & (trial.rule.algorithm == "pocket"),
+            anywhere,
+        ),
         ("reversed", trial.same(-moves, moved), anywhere),
         ("frozen-bias", partial & ~moves[:, :-1][:, ~kept[:-1]].any(axis=1), wrong),
         ("ignored-feature", partial & kept[-1], wrong),
-        ("integer-weights", trial.same(np.trunc(before + moves), after) | trial.same(np.trunc(moves), moved), wrong),
+        (
+            "integer-weights",
+            trial.same(np.trunc(before + moves), after) | trial.same(np.trunc(moves), moved),
+            wrong,
+        ),
         ("overwrites", trial.same(moves, after), wrong),
         ("keeps-last", trial.same(earlier + moves, after).any(axis=0), wrong),
-        ("delta-step", np.any([trial.same(size * d, moved) for d in deltas for size in (1, 0.5)], axis=0), anywhere),
+        (
+            "delta-step",
+            np.any([trial.same(size * d, moved) for d in deltas for size in (1, 0.5)], axis=0),
+            anywhere,
+        ),
         ("decay", trial.same(shrunk[:, None] * before + moves, after) & (shrunk > 0), wrong),
-        ("decay", trial.same(shrunk_after[:, None] * (before + moves), after) | parallel(before, after), wrong),
+        (
+            "decay",
+            trial.same(shrunk_after[:, None] * (before + moves), after) | parallel(before, after),
+            wrong,
+        ),
         ("another-size", np.array([parallel(move, moved) for move in moves]), wrong),
     )
     for name, fits, among in readings:
@@ -86,11 +103,19 @@ def _ending_fault(stopped: Sequence[Trial], trials: Sequence[Trial]) -> str | No
     if all((scores >= 0).all() for _, scores, _ in ends):
         return "strict-tie"
     walks = [t for t in trials if t.steps is not None and t.rule.algorithm != "batch"]
-    classes = {label for t in walks for rows in replay.legal_rows(t) if rows.any() for label in [t.case.y[rows.argmax()]]}
+    classes = {
+        label
+        for t in walks
+        for rows in replay.legal_rows(t)
+        if rows.any()
+        for label in [t.case.y[rows.argmax()]]
+    }
     if len(classes) == 1:
         return "zero-one-labels" if classes == {1} else "one-class"
     for name, row in ("skips-first", 0), ("skips-last", -1):
-        if len(ends) > 1 and all(scores[row] <= 0 and np.delete(scores, row).min() >= 0 for _, scores, _ in ends):
+        if len(ends) > 1 and all(
+            scores[row] <= 0 and np.delete(scores, row).min() >= 0 for _, scores, _ in ends
+        ):
             return name
     one_pass = stopped[0].reach(stopped[0]) in (0, 1)
     if not one_pass and all(len(rows) and rows[-1][scores < 0].all() for _, scores, rows in ends):
@@ -134,7 +159,11 @@ def _pocket_fault(broken: Sequence[Trial], trials: Sequence[Trial]) -> str | Non
     if mostly([is_last(t, pockets[-1]) for t, pockets in held if t in broken]):
         return "aliased-pocket"
     if mostly([is_last(t, t.answer) for t in broken if t.answer is not None]) and not mostly(
-        [bool((np.diff(t.errors(pockets[1:])[0][:, 0]) >= 0).all()) for t, pockets in held if len(pockets) > 2]
+        [
+            bool((np.diff(t.errors(pockets[1:])[0][:, 0]) >= 0).all())
+            for t, pockets in held
+            if len(pockets) > 2
+        ]
     ):
         return "returns-last"
     long = [(t, pockets[1:]) for t, pockets in held if len(pockets) > 2]
@@ -157,7 +186,9 @@ def _one_off_the_best(trial: Trial) -> bool:
     if answer is None or steps is None:
         return False
     errors = trial.errors(steps)[1]
-    best = (errors == errors[: max(len(errors) - 1, 1)].min(axis=0)).any(axis=1) | (errors == errors.min(axis=0)).any(axis=1)
+    best = (errors == errors[: max(len(errors) - 1, 1)].min(axis=0)).any(axis=1) | (
+        errors == errors.min(axis=0)
+    ).any(axis=1)
     kept = trial.same(steps, answer)
     return bool((kept[:-1] & best[1:]).any() or (kept[1:] & best[:-1]).any())
 

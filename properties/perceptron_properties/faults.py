@@ -115,7 +115,11 @@ FAULTS = {
             "the weights are cut to whole numbers; make them floats",
             {_UPDATE: "w = (w + rate * y[i] * X[i]).astype(int)"},
         ),
-        Fault("decay", "the old weights are scaled at each update; they should only be added to", {"w = w +": "w = 0.875 * w +"}),
+        Fault(
+            "decay",
+            "the old weights are scaled at each update; they should only be added to",
+            {"w = w +": "w = 0.875 * w +"},
+        ),
         Fault(
             "one-pass",
             "it goes through the data once; it must go on until a whole pass has no mistake",
@@ -182,7 +186,12 @@ FAULTS = {
             {_KEEP: "best = w.copy()\n    return"},
             "pocket",
         ),
-        Fault("returns-last", "it answers with the last weights, not the pocket's", {"return best": "return w"}, "pocket"),
+        Fault(
+            "returns-last",
+            "it answers with the last weights, not the pocket's",
+            {"return best": "return w"},
+            "pocket",
+        ),
         Fault(
             "peeks-at-test",
             "it chooses its pocket on the test data; it must choose on the training data",

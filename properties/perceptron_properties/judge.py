@@ -34,6 +34,12 @@ EVIDENCE: dict[Algorithm, list[tuple[str, ...]]] = {
 }
 # Where to stop, in `Run.work`. A learner with a fixed size is costly, as every case is filled to that size.
 WORK, FIXED_SIZE_WORK = 6_000_000, 1_200_000
+# The part of a program that a fault lies in, where no one step is wrong.
+PLACES = {
+    **dict.fromkeys(("strict-tie", "one-class", "zero-one-labels"), "test"),
+    **dict.fromkeys(("skips-first", "skips-last", "one-pass"), "scan"),
+    **dict.fromkeys(("stops-early", "stops-one-short", "never-ends", "ignores-budget"), "loop"),
+}
 BATCHES = (8, 8, 8, 8, 16, 16, 32, 32, 64, 128, 200)
 
 
@@ -88,14 +94,16 @@ def judge(
         # Illegal steps say nothing of an order, a tie rule or a budget.
         erratic = any(why.step is not None or why.fault is None for t in broken[:1] for _, _, why in t.breaks)
         found = describe(replace(bench.conventions, orders=(), ties=()) if erratic else bench.conventions)
-        summary = LearnerResult(learner.abilities.name, rule.algorithm, verdict, reason, found, len(trials), moved)
+        summary = LearnerResult(
+            learner.abilities.name, rule.algorithm, verdict, reason, found, len(trials), moved
+        )
         return Judgement(summary, results, [] if verdict == "fail" else list(notes(trials)))
 
 
 def _try_the_bank(bench: Bench, tallies: list[Tally]) -> list[Trial]:
     abilities, algorithm = bench.abilities, bench.conventions.rule.algorithm
     cases = bank(bench.seed, bench.widths, abilities.bias, algorithm == "pocket", abilities.rows)
-    if "budget" not in abilities.takes and abilities.line is None:
+    if "budget" not in abilities.takes and not abilities.lines:
         # Unwatched, it may never come back from inseparable data, so that comes last.
         cases = sorted(cases, key=lambda case: case.overlap is not None)
     trials: list[Trial] = []
@@ -136,7 +144,9 @@ def _result(
     if not tally.breaks:
         reasons = [unseen.reason for unseen, _ in tally.unseen.most_common()]
         telling = [reason for reason in reasons if not reason.startswith("it needs")] or reasons
-        return result("holds") if tally.held else result("not-applicable", reason=[*telling, "no case ran"][0])
+        return (
+            result("holds") if tally.held else result("not-applicable", reason=[*telling, "no case ran"][0])
+        )
     # One fault breaks many laws. It is named by the first, and only that one is worth shrinking.
     first = broken[0]
     fault = diagnosis.name_fault(first.law.id, [(trial, why) for _, trial, why in first.breaks], trials)
@@ -147,9 +157,11 @@ def _result(
         fault, words = "convention", f"the assignment asks for {why.expected}, and it has {why.got}"
     else:
         words = words_for(fault) if fault else f"{why.got}; expected: {why.expected}"
-    line = _line(trial, why, law)
+    line = _line(trial, why, law, fault)
     if tally is first and (did := diagnosis.what_it_did(trial, why)):
-        words = f"{f'line {line}' if line else 'it'} {did}" + (f": {words}" if fault == "shuffled-labels" else "")
+        words = f"{f'line {line}' if line else 'it'} {did}" + (
+            f": {words}" if fault == "shuffled-labels" else ""
+        )
     elif fault == "raises":
         words = f"it raised {trial.run.error}"
     example = counterexample(case, trial, why, bench.seed_for(case))
@@ -175,13 +187,15 @@ def _shrunk(bench: Bench, law: Law, case: Case, trial: Trial, why: Broken) -> tu
     return best
 
 
-def _line(trial: Trial, why: Broken, law: Law) -> int | None:
-    run = trial.run
+def _line(trial: Trial, why: Broken, law: Law, fault: str | None) -> int | None:
+    run, lines = trial.run, trial.conventions.abilities.lines
+    if fault in PLACES:
+        return lines.get(PLACES[fault])
     if why.step is not None and why.step < len(run.lines):
         return run.lines[why.step]
     if law.id in ("pocket-best", "pocket-monotone"):
         return run.pocket_line
-    return run.line if law.id in ("converges", "pocket-walks", "inseparable") else None
+    return run.line or (lines.get("update") if law.id in ("legal-steps", "sweep") and not fault else None)
 
 
 def _verdict(
@@ -192,7 +206,9 @@ def _verdict(
     for result in results:
         if result.status == "broken":
             words = result.diagnosis or ""
-            return "fail", f"line {result.line}: {words}" if result.line and not words.startswith("line") else words
+            return "fail", f"line {result.line}: {words}" if result.line and not words.startswith(
+                "line"
+            ) else words
     if bench.gone and not (bench.stalled and bench.stalled[0].overlap is not None):
         return "undecided", f"after {cases} cases {bench.gone}"
     for tally in tallies.values():

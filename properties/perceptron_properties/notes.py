@@ -17,9 +17,13 @@ def notes(trials: Sequence[Trial]) -> Iterator[str]:
     counted = [t.run.updates - t.updates for t in trials if t.run.updates is not None and t.updates]
     if counted and sum(abs(gap) == 1 for gap in counted) > len(counted) / 2:
         yield "count-off-by-one: its count of updates is off by one"
-    endless = (t.run.open_ended or t.run.ended == "stuck" for t in trials if t.case.overlap is not None)
+    endless = (t.run.open_ended for t in trials if t.case.overlap is not None)
     if "budget" not in conventions.abilities.takes and any(endless):
         yield "no-budget: it has no budget, so it never ends on data that no line separates"
-    mishaps = (t.run.ended in ("raised", "stuck") for t in trials if t.case.separator is not None)
+    mishaps = (
+        t.run.ended == "raised" or (t.run.ended == "stuck" and t.run.open_ended)
+        for t in trials
+        if t.case.separator is not None
+    )
     if conventions.rule.algorithm == "pocket" and any(mishaps):
         yield "fails-when-done: it hangs or raises once no mistake is left"

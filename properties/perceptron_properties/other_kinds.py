@@ -53,9 +53,14 @@ def _rescales(bench: Bench) -> bool:
     """Whether it moves the same way on points four times as large."""
     moves = []
     for sign in (1, -1):
-        cases = [replace(bank.first_step(bench.widths[0], sign, size=size), seed=bench.seed) for size in (256, 1024)]
+        cases = [
+            replace(bank.first_step(bench.widths[0], sign, size=size), seed=bench.seed)
+            for size in (256, 1024)
+        ]
         ends = [(t.start, t.answer if t.last is None else t.last, t.updates) for t in bench.trials(cases)]
         if len(ends) == 2 and all(t.run.ended != "raised" for t in bench.trials(cases[:1])):
-            moves.append([end[:-1] - (0 if start is None else start[:-1]) for start, end, _ in ends if end is not None])
+            moves.append(
+                [end[:-1] - (0 if start is None else start[:-1]) for start, end, _ in ends if end is not None]
+            )
     moved = [pair for pair in moves if len(pair) == 2 and pair[0].all()]
     return bool(moved) and all(np.allclose(*pair, rtol=0.01, atol=0) for pair in moved)

@@ -36,7 +36,9 @@ def probe(bench: Bench, algorithm: Algorithm | None) -> None:
             break
     bench.conventions = plainest or base
     if bench.conventions.rule.algorithm == "pla" and not algorithm and _keeps_a_pocket(bench):
-        bench.conventions = replace(bench.conventions, rule=replace(bench.conventions.rule, algorithm="pocket"))
+        bench.conventions = replace(
+            bench.conventions, rule=replace(bench.conventions.rule, algorithm="pocket")
+        )
     bench.conventions = _with_rates(bench, firsts)
     bench.conventions = _with_order(bench, samples)
     bench.conventions = _with_budget(bench, samples)
@@ -64,7 +66,9 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
             starts = _hidden_starts(bench)
         reseeded = bench.runs([replace(case, seed=bench.seed + 1) for case, _ in firsts[:2]])
         own, other = _start_of(firsts), _start_of(reseeded)
-        start = "random" if own is None or not np.array_equal(own, other) else "constant" if own.any() else "zero"
+        start = (
+            "random" if own is None or not np.array_equal(own, other) else "constant" if own.any() else "zero"
+        )
     return Conventions(
         abilities,
         start=start,
@@ -97,7 +101,9 @@ def _hidden_starts(bench: Bench) -> dict[int, Array]:
     return starts
 
 
-def _candidates(bench: Bench, base: Conventions, firsts: Runs, asked: Algorithm | None) -> Iterator[Conventions]:
+def _candidates(
+    bench: Bench, base: Conventions, firsts: Runs, asked: Algorithm | None
+) -> Iterator[Conventions]:
     watched = any(run.steps for _, run in firsts)
     answers = all(run.weights is not None for _, run in firsts)
     views = [base]
@@ -106,7 +112,9 @@ def _candidates(bench: Bench, base: Conventions, firsts: Runs, asked: Algorithm 
         views.append(replace(base, watched=False, starts=_hidden_starts(bench)))
     elif base.start == "zero" and not watched:  # a bias that starts elsewhere looks the same in one step
         for bias in (1.0, -1.0):
-            views.append(replace(base, starts={width: np.append(np.zeros(width), bias) for width in bench.widths}))
+            views.append(
+                replace(base, starts={width: np.append(np.zeros(width), bias) for width in bench.widths})
+            )
     for view in views:
         algorithms: list[Algorithm] = [asked] if asked else ["pla", "batch", "averaged"]
         found = [replace(view, rule=rule) for name in algorithms for rule in _rules(view, firsts, name)]
@@ -136,10 +144,14 @@ def _rules(view: Conventions, firsts: Runs, algorithm: Algorithm) -> list[Rule]:
     rate = firsts[0][0].rate if "rate" in view.abilities.takes else 1.0
     usual = replace(unit, step=rate, bias_step=rate * unit.bias_step)
     if algorithm == "delta":
-        return [replace(rule, low_target=low) for rule in dict.fromkeys([usual, *rules]) for low in (0.0, -1.0)]
+        return [
+            replace(rule, low_target=low) for rule in dict.fromkeys([usual, *rules]) for low in (0.0, -1.0)
+        ]
     # Unseen, a faulty learner's first move may be many steps, so the rate that it was given is the better guess.
     seen = view.watched and any(run.steps for _, run in firsts)
-    return list(dict.fromkeys([*rules, usual] if seen or "rate" not in view.abilities.takes else [usual, *rules]))
+    return list(
+        dict.fromkeys([*rules, usual] if seen or "rate" not in view.abilities.takes else [usual, *rules])
+    )
 
 
 def _step_sizes(trial: Trial, ties: str) -> tuple[float, float, int] | None:
@@ -182,7 +194,9 @@ def _keeps_a_pocket(bench: Bench) -> bool:
     gains = [
         int(trial.errors(trial.steps[-1])[1].max() - trial.errors(trial.answer)[0].min())
         for trial in bench.trials(noisy if "budget" in bench.abilities.takes else [])
-        if trial.steps is not None and trial.answer is not None and not parallel(trial.answer, trial.steps[-1])
+        if trial.steps is not None
+        and trial.answer is not None
+        and not parallel(trial.answer, trial.steps[-1])
         if trial.same(trial.steps, trial.answer).any()
     ]
     return bool(gains) and min(gains) >= 0
@@ -200,7 +214,9 @@ def _with_rates(bench: Bench, firsts: Runs) -> Conventions:
         if moves[0] is not None and moves[1] is not None:
             more = np.abs(moves[1]) > 2 * np.abs(moves[0])
             grew = [grew[0] or bool(more[:-1].any()), grew[1] or bool(more[-1])]
-    step, bias_step = (size / rate if grows else size for size, grows in zip((rule.step, rule.bias_step), grew, strict=True))
+    step, bias_step = (
+        size / rate if grows else size for size, grows in zip((rule.step, rule.bias_step), grew, strict=True)
+    )
     return replace(conventions, rule=replace(rule, step=step, bias_step=bias_step, scales=(grew[0], grew[1])))
 
 
@@ -225,7 +241,11 @@ def _with_order(bench: Bench, samples: Runs) -> Conventions:
     # Only a long walk over a few points shows whether one order serves for every pass.
     long = [] if bench.abilities.rows or trials[0].steps is None else bank.tangles(bench.widths[0])
     once = all(
-        any(replay.follows(trial, rows, rule) is not False for rows in permutations(range(len(trial.case.y))) for rule in ties)
+        any(
+            replay.follows(trial, rows, rule) is not False
+            for rows in permutations(range(len(trial.case.y)))
+            for rule in ties
+        )
         for trial in bench.trials(long)
     )
     return replace(conventions, ties=ties, orders=RANDOM_ORDERS if once else RANDOM_ORDERS[1:])
@@ -257,7 +277,13 @@ def _with_budget(bench: Bench, samples: Runs) -> Conventions:
         return conventions
     haul = bank.long_haul(bench.widths[0], 2)
     updates = [trial.updates for trial in bench.trials([replace(haul, budget=8, seed=bench.seed)])]
-    counts = "" if not updates or not updates[0] or conventions.draws else "updates" if updates[0] <= 10 else "passes"
+    counts = (
+        ""
+        if not updates or not updates[0] or conventions.draws
+        else "updates"
+        if updates[0] <= 10
+        else "passes"
+    )
     conventions = replace(conventions, budget_counts=counts)
     trials = bench.trials([replace(case, budget=1) for case, _ in samples])
     several = sum((trial.updates or 0) > 1 for trial in trials) >= 2

@@ -19,7 +19,13 @@ def reference_learner(algorithm: Algorithm, **options: Any) -> Learner:
     def run_one(request: Request) -> Run:
         seed = {} if algorithm == "batch" else {"seed": request.seed}
         walk = STEPS[algorithm](
-            request.X, request.y, start=request.start, rate=request.rate, max_passes=request.budget, **seed, **options
+            request.X,
+            request.y,
+            start=request.start,
+            rate=request.rate,
+            max_passes=request.budget,
+            **seed,
+            **options,
         )
         assert request.start is not None
         steps, pockets = [request.start], [request.start]

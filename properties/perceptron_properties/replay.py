@@ -118,7 +118,9 @@ def legal_steps(trial: Trial) -> NDArray[np.bool_]:
 
     def legal(before: Array, after: Array) -> bool:
         options = (pushes(trial, before, ties) for ties in tie_rules(trial))
-        return any(shares is None or trial.same(after, before + batch_move(trial, shares)) for shares in options)
+        return any(
+            shares is None or trial.same(after, before + batch_move(trial, shares)) for shares in options
+        )
 
     return np.array([legal(*pair) for pair in zip(trial.steps[:-1], trial.steps[1:], strict=True)], bool)
 

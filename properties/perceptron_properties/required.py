@@ -47,7 +47,9 @@ def assignment_law(required: Mapping[str, Sequence[str]]) -> Law:
             return None
         rows, restart = range(len(trial.case.y)), conventions.orders == ("restart",)
         rules = [rule for rule in replay.tie_rules(trial) if rule in wanted.get("ties", [rule])]
-        if trial.run.ended == "raised" or any(replay.follows(trial, rows, r, restart) is not False for r in rules):
+        if trial.run.ended == "raised" or any(
+            replay.follows(trial, rows, r, restart) is not False for r in rules
+        ):
             return None
         return Broken(f"the reference's updates, in the order {conventions.orders[0]}", "other updates")
 

@@ -26,7 +26,10 @@ class Abilities(Struct, frozen=True, omit_defaults=True):
     by_class: bool = False  # it takes the negative points first, then the positive ones
     algorithm: Algorithm | None = None  # what its name or its variables say that it is
     conventions: dict[str, str] = {}  # how it is called, in words
-    line: int | None = None  # where it updates its weights
+    lines: dict[
+        str, int
+    ] = {}  # of its `update`, the `test` before that, its `scan` of the points and its `loop`
+    needs: str = ""  # a missing module that it calls, so that a fail may not be its own
     call: str = ""  # Python that calls it on X, y, start, rate and budget
 
 
@@ -62,7 +65,7 @@ class Run(Struct, frozen=True, omit_defaults=True):
     open_ended: bool = False  # it was cut short inside a loop that has no cap
     changed_inputs: bool = False
     error: str = ""
-    line: int | None = None  # where it raised, or the loop that it was stuck in
+    line: int | None = None  # where it raised
     work: int = 0  # its cost in rough microseconds, counted and not timed, so that it repeats
 
 

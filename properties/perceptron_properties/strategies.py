@@ -55,7 +55,9 @@ def separable(
         copies = pick(1, size - 2) if kind == "duplicates" else 0
         case = cases.with_duplicates(pick, cases.separable(pick, width, size - copies, margin=margin), copies)
         if kind == "far":
-            return cases.shifted(case, np.array([pick(16, 64) * (1.0 - 2 * pick(0, 1)) for _ in range(width)]))
+            return cases.shifted(
+                case, np.array([pick(16, 64) * (1.0 - 2 * pick(0, 1)) for _ in range(width)])
+            )
         if kind in ("large", "small"):
             return cases.scaled(case, (2.0 if kind == "large" else 0.5) ** pick(10, 40))
         return case
@@ -64,7 +66,11 @@ def separable(
 
 
 def inseparable(
-    *, features: Features = _USUAL, min_size: int = 2, max_size: int = 12, kind: InseparableKind = "contradiction"
+    *,
+    features: Features = _USUAL,
+    min_size: int = 2,
+    max_size: int = 12,
+    kind: InseparableKind = "contradiction",
 ) -> st.SearchStrategy[Case]:
     """Datasets with an `overlap`: one point under both labels, an XOR parallelogram, or label noise."""
     builders: dict[str, Callable[[Pick, int, int], Case]] = {
@@ -117,6 +123,8 @@ def _built(
     @st.composite
     def case(draw: st.DrawFn) -> Case:
         width = features if isinstance(features, int) else draw(features)
-        return build(lambda low, high: draw(st.integers(low, high)), width, draw(st.integers(fewest, max_size)))
+        return build(
+            lambda low, high: draw(st.integers(low, high)), width, draw(st.integers(fewest, max_size))
+        )
 
     return case()

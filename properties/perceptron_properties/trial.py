@@ -49,7 +49,9 @@ class Conventions:
     abilities: Abilities
     rule: Rule = Rule()
     watched: bool = True  # its steps are to be believed
-    starts: dict[int, Array] = field(default_factory=dict)  # its own start by width, where steps don't show it
+    starts: dict[int, Array] = field(
+        default_factory=dict
+    )  # its own start by width, where steps don't show it
     orders: tuple[str, ...] = ()  # those that fit what was seen
     ties: tuple[str, ...] = ()
     start: str = "given"
@@ -175,7 +177,9 @@ class Trial:
         """Every step, or else the two ends, in the textbook's coordinates."""
         if self.start is None or self.last is None:
             return None
-        return (np.array([self.start, self.last]) if self.steps is None else self.steps) * self.frame.to_textbook
+        return (
+            np.array([self.start, self.last]) if self.steps is None else self.steps
+        ) * self.frame.to_textbook
 
     @once
     def counts(self) -> Array | None:
@@ -189,7 +193,9 @@ class Trial:
     def updates(self) -> int | None:
         if self.steps is not None:
             return len(self.steps) - 1
-        countable = self.counts is not None and self.rule.algorithm == "pla" and np.isfinite(self.counts).all()
+        countable = (
+            self.counts is not None and self.rule.algorithm == "pla" and np.isfinite(self.counts).all()
+        )
         return int(np.ceil(self.counts.sum() - 0.01)) if self.counts is not None and countable else None
 
     @once
@@ -210,7 +216,9 @@ class Trial:
     def moved(self) -> bool:
         if self.steps is not None:
             return len(self.steps) > 1
-        return self.answer is not None and bool((self.answer != (0 if self.start is None else self.start)).any())
+        return self.answer is not None and bool(
+            (self.answer != (0 if self.start is None else self.start)).any()
+        )
 
     def errors(self, weights: Array) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
         """The fewest and the most errors that rounding allows, under each tie rule along the last axis."""

@@ -39,8 +39,12 @@ LAWS = {
             ("pocket",),
             pocket.pocket_best,
         ),
-        Law("pocket-monotone", "The pocket's training error never rises.", ("pocket",), pocket.pocket_monotone),
-        Law("averages", "Its answer is the mean of the weights along its walk.", ("averaged",), steps.averages),
+        Law(
+            "pocket-monotone", "The pocket's training error never rises.", ("pocket",), pocket.pocket_monotone
+        ),
+        Law(
+            "averages", "Its answer is the mean of the weights along its walk.", ("averaged",), steps.averages
+        ),
         Law(
             "delta-nears",
             "On small points it never moves away from weights that meet every target.",

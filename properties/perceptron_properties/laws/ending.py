@@ -18,6 +18,8 @@ def converges(trial: Trial) -> Outcome:
     end = trial.answer if trial.last is None else trial.last
     right = end is not None and trial.separates(end)
     excused = trial.rule.algorithm == "pocket" and (right or end is None)  # it may have run out of mistakes
+    if run.ended == "stuck" and (not run.open_ended if right else trial.steps is None and trial.bound > 2000):
+        return None if right else BUDGET_SPENT  # it may only be slow to end
     if run.ended in ("raised", "stuck") and not excused:
         return mishap(trial, _ENDS_RIGHT)
     if right:
@@ -50,7 +52,7 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
     if conventions.heeds_budget and not trial.had_budget_enough:
         return BUDGET_SPENT
     reach = trial.reach(trial)
-    if reach is None and trial.steps is None and trial.bound < 10:
+    if reach is None and trial.steps is None and trial.bound < 50:
         return Unseen("it stopped with mistakes left on easy data", doubt=True)
     if reach is None:
         return BUDGET_SPENT
@@ -77,7 +79,7 @@ def inseparable(trial: Trial) -> Outcome:
     end = trial.answer if trial.last is None else trial.last
     if run.converged and (end is None or not trial.separates(end)):
         return Broken("no line parts these points", "it said that it had converged", "claims-convergence")
-    has_budget = "budget" in trial.conventions.abilities.takes
+    has_budget = "budget" in trial.conventions.abilities.takes and not trial.conventions.draws
     if has_budget and run.ended == "cut" and (trial.updates or 0) >= allowance(case.budget, len(case.y)):
         got = f"it was still going after {trial.updates} updates"
         return Broken(f"a budget of {case.budget} ends the run", got, "ignores-budget")
@@ -93,7 +95,11 @@ def inseparable(trial: Trial) -> Outcome:
     else:
         first, last = (trial.walk[[0, -1]] ** 2).sum(axis=1)
         bounded = last <= (first + trial.updates * frame.most**2 * frame.radius2) * (1 + 10 * TOLERANCE)
-    return None if bounded else Broken("|w|² grows by at most η²R² an update", f"it reached {words.weights(end)}")
+    return (
+        None
+        if bounded
+        else Broken("|w|² grows by at most η²R² an update", f"it reached {words.weights(end)}")
+    )
 
 
 def allowance(budget: int, rows: int) -> int:

@@ -19,7 +19,9 @@ def pocket_monotone(trial: Trial) -> Outcome:
     twin = trial.twin
     if trial.run.pockets:
         held = np.array(trial.run.pockets)
-    elif twin and twin.case.budget > trial.case.budget and trial.answer is not None and twin.answer is not None:
+    elif (
+        twin and twin.case.budget > trial.case.budget and trial.answer is not None and twin.answer is not None
+    ):
         if not trial.conventions.repeatable or _parted(trial, twin):
             return Unseen("it takes another walk when its budget grows")
         held = np.array([trial.answer, twin.answer])

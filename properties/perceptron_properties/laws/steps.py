@@ -89,7 +89,9 @@ def sweep(trial: Trial) -> Outcome:
             first = states[-1] if first is None else first
     if orders is None or first is None:
         return Unseen("there are too many orders to try")
-    expected = f"one sweep from {words.weights(trial.start)}, in the given order, ends at {words.weights(first)}"
+    expected = (
+        f"one sweep from {words.weights(trial.start)}, in the given order, ends at {words.weights(first)}"
+    )
     return Broken(expected, f"{words.weights(trial.last)}, which no order gives", right_weights=first)
 
 

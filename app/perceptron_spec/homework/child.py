@@ -1,0 +1,88 @@
+"""The contained process: load a target, say what learners it has, then answer requests."""
+
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import reduce
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from perceptron_properties.runs import Request
+from perceptron_spec.homework import chance, live, report
+from perceptron_spec.homework.discover import Discovery
+from perceptron_spec.homework.job import Job
+from perceptron_spec.homework.program import Program, describe
+from perceptron_spec.homework.refine import Found
+from perceptron_spec.homework.ways import World
+from perceptron_spec.protocol import Hello
+
+
+def main() -> None:
+    # Whatever the program prints or reads must not reach the protocol.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    for descriptor in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    job = msgspec.json.decode(requests.readline(), type=Job)
+    decoder, encoder = msgspec.json.Decoder(Request), msgspec.json.Encoder()
+    with ExitStack() as stack:
+        hello, found = _load(job, stack)
+        replies.write(encoder.encode(hello) + b"\n")
+        for line in requests:
+            request = decoder.decode(line)
+            replies.write(encoder.encode(found[request.learner].way.run(request)) + b"\n")
+
+
+def _load(job: Job, stack: ExitStack) -> tuple[Hello, list[Found]]:
+    if job.module:
+        try:
+            target = reduce(getattr, (job.entry or "").split("."), importlib.import_module(job.module))
+        except (Exception, SystemExit) as error:
+            absent = isinstance(error, AttributeError) or job.module.startswith(
+                getattr(error, "name", None) or " "
+            )
+            return Hello(1, reason=f"it could not be imported: {describe(error, '')[0]}", misuse=absent), []
+        return examine(target, (job.entry or "").rpartition(".")[2], job, stack)
+    program = Program(job.text, job.file)
+    stack.enter_context(chance.tamed(program.current))
+    discovery = _discovery(World(program.current, job.file, program), job.text, job)
+    found = discovery.in_program(job.entry)
+    imports = sorted(
+        program.imports | {name for name in sys.modules if name.startswith("perceptron_reference")}
+    )
+    if job.entry and job.entry not in discovery.namespace:
+        return Hello(1, reason=f"it defines no {job.entry}", misuse=True), []
+    return msgspec.structs.replace(_hello(discovery, found), imports=imports), found
+
+
+def examine(target: Any, name: str, job: Job, stack: ExitStack) -> tuple[Hello, list[Found]]:
+    """The learners of an imported function or class. They can be run until `stack` closes."""
+    current = stack.enter_context(live.watched(target))
+    stack.enter_context(chance.tamed(current))
+    file, text = live.source_of(target)
+    discovery = _discovery(World(current, file, traced=bool(file) and not text), text, job)
+    found = discovery.in_target(name, target)
+    return msgspec.structs.replace(_hello(discovery, found), source=text), found
+
+
+def _discovery(world: World, text: str, job: Job) -> Discovery:
+    return Discovery(world, text, job.settings, job.algorithm, job.features, job.rows, job.importing)
+
+
+def _hello(discovery: Discovery, found: list[Found]) -> Hello:
+    if unused := set(discovery.settings) - set(_set_names(discovery)):
+        return Hello(1, reason=f"it has no parameter {min(unused)} to set", misuse=True)
+    if not found:
+        return Hello(1, reason=report.why_none(discovery), adapter=report.ADAPTER)
+    return Hello(1, [learner.abilities for learner in found])
+
+
+def _set_names(discovery: Discovery) -> Iterator[str]:
+    calls = (attempt.way.call for attempt in discovery.tried if attempt.way.call)
+    return (each.name for call in calls for group in call.parameters for each in group if each.role == "set")

@@ -1,0 +1,163 @@
+"""Serve the case in place of whatever data a program reads."""
+
+import io
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from perceptron_properties.cases import Array, held_out
+from perceptron_spec.homework.probes import ROWS, Data, probe
+
+# Between the features, and before the label.
+SEPARATORS = ((" ", "\t"), ("\t", "\t"), (" ", " "), (",", ","))
+
+
+@dataclass(frozen=True)
+class Serving:
+    """How the data is laid out."""
+
+    features: int = 4
+    rows: int = ROWS
+    separators: tuple[str, str] = SEPARATORS[0]
+    low: int = -1  # the label of the negative class
+    label_first: bool = False
+    header: bool = False
+    train: str | None = None  # the one file that gets the case; the others get other points
+
+
+class Server:
+    def __init__(self) -> None:
+        self.serve(Serving(), probe(4, ROWS))
+
+    def serve(self, serving: Serving, data: Data) -> None:
+        self.serving, self.data = serving, data
+        self.opened: list[str] = []
+        self.lines_read = 0
+        self.by_class = False
+
+    def points(self, path: Any) -> Array:
+        name = str(path)
+        self.opened += [name] * (name not in self.opened)
+        self.lines_read += len(self.data.y)
+        return self.data.X if self.serving.train in (None, name) else held_out(self.data.X)
+
+    def text(self, path: Any, header: int = 0, separator: Any = None) -> str:
+        serving = self.serving
+        between, before = (separator,) * 2 if separator in (",", ";", "|") else serving.separators
+        rows = [list(map(repr, row)) for row in self.points(path).tolist()]
+        labels = ["1" if label > 0 else str(serving.low) for label in self.data.y.tolist()]
+        for _ in range(max(header, serving.header)):
+            rows.insert(0, [f"x{number + 1}" for number in range(len(rows[0]))])
+            labels.insert(0, "y")
+        pairs = (
+            (label, between.join(row))[:: 1 if serving.label_first else -1]
+            for row, label in zip(rows, labels, strict=True)
+        )
+        return "".join(f"{left}{before}{right}\n" for left, right in pairs)
+
+    def open(self, path: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+        text = self.text(path) if "r" in mode else ""
+        return io.BytesIO(text.encode()) if "b" in mode else io.StringIO(text)
+
+    def matlab(self, path: Any, *arguments: Any, **options: Any) -> dict[str, Array]:
+        """A file of Hinton's assignment."""
+        X, y, self.by_class = self.points(path), self.data.y, True
+        start = np.zeros((X.shape[1] + 1, 1))
+        return {
+            "neg_examples_nobias": X[y < 0],
+            "pos_examples_nobias": X[y > 0],
+            "w_init": start,
+            "w_gen_feas": start + 1,
+        }
+
+    def table_reader(self, read: Callable[..., Any], titled: bool = False) -> Callable[..., Any]:
+        """`titled`: it takes the first row for a header unless it is told otherwise."""
+
+        def serve(path: Any = None, *arguments: Any, **options: Any) -> Any:
+            path = options.pop("fname", options.pop("filepath_or_buffer", path))
+            if isinstance(path, str | os.PathLike) and not _is_library_file(path):
+                skipped = options.get("skiprows", options.get("skip_header", 0))
+                header = options.get("header", None if "names" in options or not titled else 0) is not None
+                separator = options.get(
+                    "delimiter", options.get("sep", "," if read.__name__ == "read_csv" else None)
+                )
+                separator = (
+                    arguments[0]
+                    if titled and arguments
+                    else None
+                    if options.get("delim_whitespace")
+                    else separator
+                )
+                path = io.StringIO(
+                    self.text(path, header + (skipped if isinstance(skipped, int) else 0), separator)
+                )
+            if options.pop("delim_whitespace", False):
+                options["sep"] = r"\s+"
+            return (
+                read(path, sep=arguments[0], **options)
+                if titled and arguments
+                else read(path, *arguments, **options)
+            )
+
+        return serve
+
+    def take_over(self, module: ModuleType) -> None:
+        """Serve through a module's ways of reading, once it has been imported."""
+        name, changes = module.__name__, {}
+
+        def download(url: Any, *arguments: Any, **options: Any) -> Any:
+            text = self.text(url)
+            return SimpleNamespace(text=text, content=text.encode(), status_code=200, ok=True)
+
+        if name == "numpy":
+            changes = {each: self.table_reader(getattr(module, each)) for each in ("loadtxt", "genfromtxt")}
+        elif name == "pandas":
+            changes = {
+                each: self.table_reader(getattr(module, each), True) for each in ("read_csv", "read_table")
+            }
+            module.DataFrame.as_matrix = module.Series.as_matrix = lambda table: table.to_numpy()
+        elif name == "scipy.io":
+            changes = {"loadmat": self.matlab}
+        elif name == "urllib.request":
+            changes = {
+                "urlopen": lambda url, *_, **__: self.open(url, "rb"),
+                "urlretrieve": lambda url, to="": (to, None),
+            }
+        elif name == "requests":
+            changes = {"get": download}
+        elif name == "codecs":
+            changes = {"open": self.open}
+        elif name == "pathlib":
+            real = Path.open
+            Path.open = lambda path, *a, **k: (real if _is_library_file(path) else self.open)(path, *a, **k)  # type: ignore[method-assign]
+        vars(module).update(changes)
+
+
+READERS = ("numpy", "pandas", "scipy.io", "urllib.request", "requests", "codecs", "pathlib")
+
+
+def _is_library_file(path: Any) -> bool:
+    return "site-packages" in str(path) or str(path).startswith(("/proc", "/sys"))
+
+
+class Input(io.TextIOBase):
+    """Standard input, which holds the case too."""
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.stream: io.StringIO | None = None
+
+    def read(self, size: int | None = -1) -> str:
+        return self._opened().read(size)
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return self._opened().readline(size)
+
+    def _opened(self) -> io.StringIO:
+        self.stream = self.stream or io.StringIO(self.server.text("standard input"))
+        return self.stream

@@ -1,0 +1,40 @@
+"""The data on which a program is first tried. Its points lie in general position, so each step names its point."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from perceptron_properties.cases import Array
+
+ROWS = 23  # unlike any number of features, or any size that a course uses
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """What a program is run on. The start has the bias last."""
+
+    X: Array
+    y: Array
+    start: Array | None = None
+    rate: float = 0.5
+    budget: int = 12
+    seed: int = 0
+
+
+@cache
+def probe(features: int, rows: int, kind: Literal["through", "off", "noisy"] = "through") -> Data:
+    """Points that a boundary `through` the origin separates, or one `off` it, or none."""
+    generator = np.random.RandomState(features)
+    teacher = np.resize([1.0, -0.75, 0.5, 1.25, -1.5], features)
+    X = (2 * generator.randint(-32, 32, (40 * rows + 200, features)) + 1) / 32
+    scores = X @ teacher / np.linalg.norm(teacher) + (0.75 if kind == "off" else 0)
+    # Points near the boundary make the walk long enough to be told from other variables.
+    near = (np.abs(scores) > 0.12) & (np.abs(scores) < (0.6 if kind == "through" else 9))
+    classes = [X[near & (sign * scores > 0)] for sign in (1, -1)]
+    y = np.resize([1.0, -1, -1, 1, 1, -1, 1], rows)
+    X = np.array([classes[int(label < 0)][row] for row, label in enumerate(y)])
+    if kind == "noisy":
+        y[2::5] *= -1
+    return Data(X, y)

@@ -1,0 +1,140 @@
+"""A file's top level, run statement by statement, in a world where its data, prompts and plots are ours."""
+
+import ast
+import builtins
+import importlib.util
+import os
+import sys
+import time
+import traceback
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from perceptron_spec.homework.files import READERS, Input, Server
+from perceptron_spec.homework.instrument import Cut, Hooks, Skip
+from perceptron_spec.homework.standins import SCENERY, StandIn, restore_numpy
+from perceptron_spec.homework.watch import Current
+
+ANSWER = "50"  # to any prompt: it is no `q`, and will do for a count, a rate or a file's name
+MAIN = "__main__"
+
+
+class Program:
+    """Making one changes this process for good, so only a child does."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.name, self.hooks, self.server = name, Hooks(), Server()
+        self.current = Current(self.hooks)
+        self.imports: set[str] = set()
+        self.needed: list[str] = []  # the missing modules that were called
+        self.errors: list[BaseException] = []
+        self.namespace: dict[str, Any] = {}
+        self._waiting, self._siblings = set(READERS), dict[str, ModuleType]()
+        self._builtins = {
+            **vars(builtins),
+            **dict.fromkeys(("print", "display"), lambda *values, **options: None),
+            **dict.fromkeys(("input", "raw_input"), self._prompt),
+            **dict.fromkeys(("exit", "quit"), sys.exit),
+            "open": self.server.open,
+            "__import__": self._import,
+            "get_ipython": StandIn("IPython", self.needed.append),
+        }
+        self.current.share_with(self._builtins)
+        tree = ast.parse(text)
+        self.arguments = ["train.dat", "test.dat"] if "argv[" in text else []
+        self.statements = self._compile(tree, name)
+        restore_numpy()
+        time.sleep = os.chdir = os.system = lambda *arguments: None  # type: ignore[assignment]
+        self._take_over()
+
+    def _compile(self, tree: ast.Module, file: str) -> list[CodeType]:
+        nodes = [part for node in tree.body for part in (node.body if _is_main(node) else [node])]  # type: ignore[attr-defined]
+        future = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+        blocks = [
+            self.hooks.instrument(ast.Module([node], []), file).body for node in nodes if node not in future
+        ]
+        return [
+            compile(ast.Module([*future, *block], []), file, "exec", dont_inherit=True) for block in blocks
+        ]
+
+    def run(self, last: int | None = None) -> None:
+        """Run it afresh. Only the `last` statement may raise: a failed plot or cell costs the others nothing."""
+        module = sys.modules[MAIN] = ModuleType(MAIN)
+        self.namespace, self.errors = vars(module), []
+        self.namespace.update(__builtins__=self._builtins, __file__=self.name)
+        sys.stdin, sys.argv = Input(self.server), [self.name, *self.arguments]
+        for number, code in enumerate(self.statements[: None if last is None else last + 1]):
+            self.current.watch.next_statement(number)
+            try:
+                exec(code, self.namespace)
+            except (Exception, SystemExit, Cut, Skip) as error:
+                if number == last:
+                    raise
+                self.errors += [error] * (not isinstance(error, Cut | Skip))
+
+    def _prompt(self, *question: Any) -> str:
+        self.current.watch.prompts += 1
+        return ANSWER
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        top = name.partition(".")[0]
+        self.imports.update([name, *(f"{name}.{part}" for part in fromlist or ())])
+        if sibling := self._sibling(name):
+            return sibling
+        if level and not name:  # from . import helper
+            return type("package", (), {part: self._import(part) for part in fromlist})
+        if top not in SCENERY:
+            try:
+                module = builtins.__import__(name, None, None, fromlist)
+            except ImportError:
+                pass
+            else:
+                self._take_over()
+                return module
+        return StandIn(name if fromlist else top, self.needed.append)
+
+    def _take_over(self) -> None:
+        for name in self._waiting & sys.modules.keys():
+            self._waiting.remove(name)
+            self.server.take_over(sys.modules[name])
+
+    def _sibling(self, name: str) -> ModuleType | None:
+        """A file beside it is instrumented too, since the weights may move there."""
+        if name not in self._siblings:
+            path = Path(self.name).parent / f"{name.replace('.', '/')}.py"
+            if not name or name in sys.stdlib_module_names or not os.path.isfile(path):
+                return None
+            module = self._siblings[name] = sys.modules[name] = ModuleType(name)
+            vars(module).update(__builtins__=self._builtins, __file__=str(path))
+            with open(path, "rb") as file:
+                tree = ast.parse(importlib.util.decode_source(file.read()))
+            tree.body = [node for node in tree.body if not _is_main(node)]
+            statements = self._compile(tree, str(path))
+            self.current.watch.grow()
+            for code in statements:
+                try:
+                    exec(code, vars(module))
+                except (Exception, SystemExit, Skip) as error:
+                    self.errors.append(error)
+        return self._siblings[name]
+
+    def owns(self, value: Any) -> bool:
+        return getattr(value, "__module__", None) in (MAIN, *self._siblings)
+
+
+def _is_main(node: ast.stmt) -> bool:
+    return (
+        isinstance(node, ast.If) and "__name__" in ast.unparse(node.test) and MAIN in ast.unparse(node.test)
+    )
+
+
+def describe(error: BaseException, file: str) -> tuple[str, int | None]:
+    """An error in one line, and the last line of `file` that it passed through."""
+    lines = [
+        line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file
+    ]
+    words = " ".join(str(error).split())[:200]
+    return f"{type(error).__name__}: {words}" if words else type(error).__name__, lines[-1] if lines else None

@@ -1,0 +1,201 @@
+"""Follow one walk through one run, and end the run once there is no more to learn from it."""
+
+import traceback
+from collections.abc import Collection
+from typing import Any, Literal
+
+import numpy as np
+
+from perceptron_spec.homework.instrument import Hooks
+from perceptron_spec.homework.probes import Data
+from perceptron_spec.homework.steps import Numbers, State, Steps, numbers
+from perceptron_spec.homework.walks import Walk
+from perceptron_spec.homework.watch import Watch, index_key
+
+Ending = Literal["returned", "raised", "stuck", "cut"]
+# Turns of its own loops with no update, as (a number of passes, and some more).
+RESTING, STUCK = (3, 20), (30, 200)
+ENDLESS_TURNS = 30_000  # more than any streak of right draws that a program waits for
+
+
+class Plan:
+    """What each hook means for a walk. It is worked out once, for all its runs."""
+
+    def __init__(self, hooks: Hooks, walk: Walk, others: Collection[int]) -> None:
+        self.hooks, self.walk = hooks, walk
+        self.live = {
+            s.id: walk.variables.index(s.variable)
+            for s in hooks.sites.values()
+            if s.variable in walk.variables
+        }
+        self.kept = {
+            s.id: walk.pocket.index(s.variable) for s in hooks.sites.values() if s.variable in walk.pocket
+        }
+        self.foreign = set(others) - walk.updates
+        self.guards = {guard for site in walk.keeps if (guard := hooks.sites[site].guard) is not None}
+        on = {*self.live, *self.kept, *self.foreign, *self.guards, *(site + 1 for site in walk.updates)}
+        self.on = [switch in on for switch in range(len(hooks.on))]
+        self.endless = False  # it has been seen to go on for ever with every point right
+
+
+class Recorder(Watch):
+    def __init__(self, plan: Plan, data: Data, max_steps: int, patience: int, script: bool) -> None:
+        self.plan, self.walk, self.data = plan, plan.walk, data
+        self.max_steps, self.patience, self.script = max_steps, patience, script
+        rows, features = data.X.shape
+        self.size = self.walk.layout.size(features)
+        # A turn of another loop, such as one that counts errors, is worth far less than a turn of its own.
+        self.worth = 20 * (features + 2)
+        self.rest = (RESTING[0] * rows + RESTING[1]) * self.worth
+        super().__init__(plan.hooks, self.rest)
+        for loop in self.walk.drivers:
+            self.cost[loop] = self.worth
+        self.steps, self.stage = Steps(), 0
+        self.ended: Ending = "cut"
+        self.pocket: list[Any] = [None, 0.0]  # the objects themselves, since they may change in place
+        self.pockets: list[State] = []
+        self.looks: list[int] = []
+
+    def switches(self) -> list[bool]:
+        return self.plan.on + [False] * (len(self.hooks.on) - len(self.plan.on))
+
+    def next_statement(self, number: int) -> None:
+        super().next_statement(number)
+        if not self.steps.count:
+            self.left, self.stage, self.cut = self.rest, 0, False
+        if self.doomed:
+            self.pardon()
+            for loop in self.walk.drivers:
+                self.cost[loop] = self.worth
+
+    def about_to(self, switch: int, value: Any) -> None:
+        if len(self.steps.states) > 1:
+            self.hooks.on[switch] = False
+        elif seen := numbers(value):
+            self.steps.found_at(self.plan.live[switch - 1], seen)
+
+    def assigned(self, switch: int, value: Any, *index: Any) -> None:
+        part, steps = self.plan.live.get(switch), self.steps
+        if switch in self.plan.foreign or (
+            self.statement < self.walk.statement and switch in self.walk.updates
+        ):
+            return None if steps.count else self.skip()
+        if part is None:
+            return self._pocketed(switch, value)
+        seen = numbers(value)
+        if seen is None:
+            return None
+        if switch not in self.walk.updates:
+            steps.begin(part, seen)
+            if steps.over:
+                self._close_pocket()
+            return self._end("returned") if steps.over and self.script else None
+        if steps.over:
+            return self._end("returned") if self.hooks.sites[switch].adds else None
+        site = self.hooks.sites[switch]
+        if steps.update(part, seen, index_key(site, index) if index else site.index, site.adds, site.line):
+            self.left, self.stage, self.draws = self.rest, 0, 0
+            if len(steps.states) > self.max_steps:
+                steps.forget()
+                self.open_ended = self._in_open_loop(self.active_loops() & self.walk.drivers)
+                self._end("cut")
+        return None
+
+    def _pocketed(self, switch: int, value: Any) -> None:
+        if self.steps.over:
+            return
+        if switch not in self.walk.keeps and self.steps.count:
+            self.steps.finish()
+            self.steps.over = True
+            return self._close_pocket()
+        self.pocket[self.plan.kept[switch]] = value
+        if not self.plan.guards:
+            self._note_pocket()
+
+    def tests(self, switch: int) -> None:
+        if not self.steps.over and (count := self.steps.count) and self.looks[-1:] != [count]:
+            self.looks.append(count)
+            self._note_pocket()
+
+    def _note_pocket(self) -> None:
+        vector, bias = map(numbers, self.pocket)
+        if vector and bias and len(vector) == self.size and self.pockets[-1:] != [(vector, bias)]:
+            self.pockets.append((vector, bias))
+
+    def _close_pocket(self) -> None:
+        self._note_pocket()
+        self.pocket = [None, None]
+
+    def _in_open_loop(self, loops: set[int]) -> bool:
+        """A loop that asks whether to go on can be ended by its user."""
+        return any(self.hooks.loops[loop].open_ended for loop in loops) and not self.prompts
+
+    def least_score(self) -> float:
+        if len(self.steps.now[0]) != self.size:
+            return -1.0
+        weights = np.array(self.walk.layout.read((self.steps.now[0], self.steps.now[1])))
+        return (
+            float((self.data.y * (self.data.X @ weights[:-1] + weights[-1])).min()) if weights.any() else -1.0
+        )
+
+    def overdue(self) -> None:
+        if self.cut:
+            self.stop()
+        rows, least, active = len(self.data.y), self.least_score(), self.active_loops()
+        self.stage += 1
+        if self.stage == 1:
+            if least > 0 and not self.patience:
+                self._end("cut")
+            self.left = max(STUCK[0] * rows + STUCK[1], self.patience * (least > -1e-9)) * self.worth
+            return
+        if self.steps.over or not active & self.walk.drivers:
+            self._end("returned" if self.steps.count else "cut")
+        endless = self._in_open_loop(active)
+        if endless and least > -1e-9 and self.patience and not (self.plan.endless or self.walk.pocket):
+            if self.stage == 2:
+                self.cost, self.left = [1] * len(self.cost), ENDLESS_TURNS + 20 * rows
+                return
+            self.plan.endless = True
+        self.open_ended = endless and (self.plan.endless or bool(self.walk.pocket))
+        self._end("stuck")
+
+    def _end(self, ending: Ending) -> None:
+        if not self.cut:
+            self.ended = ending
+        self.stop()
+
+    def had_finished(self, error: BaseException) -> bool:
+        """Whether an error came after the training, as from a plot or a report."""
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        inner = [self.hooks.loops[loop] for loop in self.walk.drivers]
+        training = any(
+            file == loop.file and loop.first <= line <= loop.last for file, line in places for loop in inner
+        )
+        return self.steps.over or (
+            self.steps.count > 0 and (not training or (self.script and self.least_score() >= 0))
+        )
+
+    def lines(self, file: str) -> list[int | None]:
+        """The line of each update, where it lies in `file`."""
+        ours = {
+            self.hooks.sites[site].line for site in self.walk.updates if self.hooks.sites[site].file == file
+        }
+        return [line if line in ours else None for line in self.steps.lines]
+
+    def read(self) -> tuple[list[list[float]] | None, list[list[float]] | None]:
+        """Its steps and its pockets."""
+        self.steps.finish()
+        self._note_pocket()
+        states, read = self.steps.states, self.walk.layout.read
+        return [read(state) for state in states] if len(states[0][0]) == self.size else None, [
+            read(state) for state in self.pockets
+        ] or None
+
+
+def finite(values: Numbers | list[float]) -> list[float]:
+    """JSON has no infinity, and weights that have overflowed are wrong at any size."""
+    return (
+        list(values)
+        if abs(sum(values)) < 1e100
+        else np.nan_to_num(values, nan=1e100).clip(-1e100, 1e100).tolist()
+    )

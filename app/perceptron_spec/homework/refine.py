@@ -1,0 +1,335 @@
+"""Given a way that works, find what else can be seen of it, and say so as `Abilities`."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from perceptron_properties.runs import Abilities, Run
+from perceptron_properties.verdict import Algorithm
+from perceptron_spec.homework import answers
+from perceptron_spec.homework.probes import ROWS, probe
+from perceptron_spec.homework.search import data_for, survey
+from perceptron_spec.homework.shapes import FORMS, ONES, STARTS
+from perceptron_spec.homework.walks import Layout, with_pocket
+from perceptron_spec.homework.watch import Watch
+from perceptron_spec.homework.ways import Way
+
+DISCOVERY_PATIENCE = 60_000
+PREDICTS = re.compile(r"predict|classify|forward|output|evaluate|test")
+
+
+@dataclass(frozen=True)
+class Found:
+    way: Way
+    abilities: Abilities
+
+
+def title(way: Way) -> str:
+    if way.call:
+        return way.call.title
+    assert way.walk
+    site = way.world.current.hooks.sites[min(way.walk.updates)]
+    return (
+        site.scope
+        or f"the loop at line {min((way.plan.hooks.loops[n].first for n in site.loops), default=site.line)}"
+    )
+
+
+def named_as(way: Way) -> Algorithm | None:
+    for name in reversed(title(way).lower().split(".")):
+        if "pocket" in name or re.search("aver|avg", name):
+            return "pocket" if "pocket" in name else "averaged"
+        if name == "pla":
+            break
+    return None
+
+
+def refine(way: Way, asked: Algorithm | None, sizes: list[int], importing: str) -> Found:
+    way = _with_one_training_file(way)
+    if way.walk:
+        noisy = data_for(way, "noisy", budget=40)
+        way = replace(way, walk=with_pocket(way.walk, survey(way, noisy)[0], noisy))
+    way = _with_answer(_without_repeats(way), asked)
+    way = _with_predictions(_with_start(_as_sweeper(way)))
+    return Found(way, _abilities(way, _fixed_features(way), _fixed_rows(way, sizes), importing))
+
+
+def _steps(way: Way, kind: str = "through", budget: int = 60) -> list[list[float]]:
+    return way.follow(data_for(way, kind, budget), 60, 0)[0].steps or []
+
+
+def _with_one_training_file(way: Way) -> Way:
+    """The training file is the one that moves the weights. Any other gets other points."""
+    program = way.world.program
+    if not program or not way.walk or (way.call and "X" in way.call.roles and not way.reruns):
+        return way
+    steps = _steps(way)
+    for path in list(program.server.opened):
+        single = replace(way, serving=replace(way.serving, train=path))
+        if _steps(single) == steps:
+            return single
+    return way
+
+
+def _without_repeats(way: Way) -> Way:
+    """A count such as `times` may be of whole experiments, and no budget."""
+    call = way.call
+    if not call or not way.walk or not way.walk.restarts:
+        return way
+    for count in [p for group in call.parameters for p in group if p.role == "budget"]:
+        groups = [
+            [replace(p, role="repeats") if p is count else p for p in group] for group in call.parameters
+        ]
+        once = replace(way, call=replace(call, parameters=groups))
+        if not once.follow(data_for(way), 400, DISCOVERY_PATIENCE)[1].error and _steps(once) == _steps(way):
+            return once
+    return way
+
+
+def _with_answer(way: Way, asked: Algorithm | None) -> Way:
+    if not way.call:
+        return way
+    data, features, walk = data_for(way), way.serving.features, way.walk
+    run, outcome = way.follow(data, 400, DISCOVERY_PATIENCE)
+    if outcome.error:  # perhaps it needs mistakes, or a smaller budget, to get to its end
+        run, outcome = way.follow(data_for(way, "noisy", budget=5), 400, DISCOVERY_PATIENCE)
+    kept, reader, noisy = outcome.kept, way.reader, []
+    if walk and (walk.pocket or any(isinstance(part, bool | np.bool_) for part in _parts(kept))):
+        noisy = [way.follow(data_for(way, "noisy", budget), 400, 0) for budget in (7, 12, 18, 25)]
+    if walk and run.steps:
+        live = answers.matching(kept, features, walk.layout, run.steps[-1])
+        other = answers.resembling(kept, features, walk.layout, run.steps[-1])
+        averaged = "averaged" in (asked, named_as(way)) or (
+            other and other.vector[0] == "result" and live and live.vector[0] != "result"
+        )
+        reader = (other or live) if averaged else (live or other)
+        if walk.pocket:
+            reader = _pocket_reader(way, noisy, "pocket" in (asked, named_as(way)))
+        elif "pocket" in (asked, named_as(way)):
+            reader = _best_on_noise(way) or reader
+    count = answers.count_path(kept, len(run.steps) - 1) if run.steps else None
+    claim = answers.claim_path(kept, noisy[0][1].kept) if noisy else None
+    return replace(way, reader=reader, count=count, claim=claim)
+
+
+def _parts(kept: dict[str, Any]) -> list[Any]:
+    result = kept.get("result")
+    return [
+        *(result if isinstance(result, tuple) else [result]),
+        *getattr(kept.get("model"), "__dict__", {}).values(),
+    ]
+
+
+def _pocket_reader(way: Way, noisy: list[tuple[Run, Any]], due: bool) -> answers.Reader | None:
+    """Where it hands its pocket over. If it must and only hands over its live weights, that is its answer."""
+    assert way.walk
+    ended = [(run, outcome.kept) for run, outcome in noisy if run.steps and run.pockets and outcome.kept]
+    for run, kept in sorted(ended, key=lambda pair: pair[0].steps[-1] == pair[0].pockets[-1])[:1]:  # type: ignore[index]
+        assert run.steps and run.pockets
+        pocket, live = (
+            answers.matching(kept, way.serving.features, way.walk.layout, w[-1])
+            for w in (run.pockets, run.steps)
+        )
+        return pocket or (live if due and live and live.vector[0] == "result" else None)
+    return None
+
+
+def _best_on_noise(way: Way) -> answers.Reader | None:
+    """With no variable that is plainly its pocket: the best of its states that it hands over."""
+    assert way.walk
+    for budget in (12, 25):
+        data = data_for(way, "noisy", budget)
+        run, outcome = way.follow(data, 400, 0)
+        for state in sorted(run.steps or [], key=lambda state: answers.errors(state, data))[:12]:
+            reader = answers.matching(outcome.kept, way.serving.features, way.walk.layout, state)
+            if reader and any(state) and state != (run.steps or [])[-1] and reader.named:
+                return reader
+    return None
+
+
+def _as_sweeper(way: Way) -> Way:
+    """A call that makes one pass, and takes or keeps its weights, is made again for each unit of budget."""
+    call = way.call
+    if not call or call.roles & {"budget", "options"} or way.reruns or call.method == "":
+        return way
+    has_start = any(p.role == "start" for group in call.parameters for p in group)
+    if not way.walk:
+        sweeps = "start" in call.roles and "negatives" in call.roles and way.reader
+        return replace(way, call=replace(call, repeat=way.reader or False)) if sweeps else way
+    watch, _ = survey(way, data_for(way, "noisy"))
+    laps = max((watch.laps[loop] for loop in way.walk.drivers), default=0)
+    if laps > way.serving.rows + 2 or way.walk.pocket:
+        return way
+    starts = [call.shape.start] if "start" in call.roles else [*STARTS] if has_start else []
+    extra = way.walk.layout.size(way.serving.features) - way.serving.features - bool(call.shape.ones)
+    calls = [
+        replace(call, repeat=way.reader or True, shape=replace(call.shape, start=s, extra=extra))
+        for s in starts
+    ]  # type: ignore[arg-type]
+    once = len(_steps(way, "noisy"))
+    for again in [*calls, *([replace(call, repeat=True)] if call.method else [])]:
+        repeated = replace(way, call=again)
+        run, outcome = repeated.follow(data_for(way, "noisy", budget=3), 200, 0)
+        if not outcome.error and (len(run.steps or []) > once or (once == 1 and "start" in again.roles)):
+            return repeated
+    return way
+
+
+def _layout(way: Way) -> Layout:
+    return way.walk.layout if way.walk else way.reader.layout if way.reader else Layout("last")
+
+
+def _with_start(way: Way) -> Way:
+    """It takes a start only if it really begins there."""
+    if not way.call or "start" not in way.call.roles:
+        return way
+    layout = _layout(way)
+    if layout.position == "apart" and "bias start" not in way.call.roles:
+        return way
+    started = replace(way, call=replace(way.call, layout=layout))
+    start = (
+        np.arange(1.0, way.serving.features + 2)
+        / 4
+        * [*[1] * way.serving.features, layout.position != "absent"]
+    )
+    run, outcome = started.follow(replace(data_for(way, budget=1), start=start), 60, 0)
+    if way.walk:
+        return started if run.steps and np.allclose(run.steps[0], start) else way
+    return (
+        started
+        if not outcome.error and run.weights != way.follow(data_for(way, budget=1), 60, 0)[0].weights
+        else way
+    )
+
+
+def _with_predictions(way: Way) -> Way:
+    call = way.call
+    if not call or call.method is None or not way.reader:
+        return way
+    data = data_for(way)
+    run, outcome = way.follow(data, 400, DISCOVERY_PATIENCE)
+    methods = [name for name in dir(call.target) if PREDICTS.fullmatch(name)]
+    if not run.weights or not methods:
+        return way
+    right = np.where(data.X @ run.weights[:-1] + run.weights[-1] > 0, 1, -1).tolist()
+    form = FORMS[call.shape.form][0] if FORMS[call.shape.form][1] else "{X}"
+    readable = []
+    way.world.current.use(Watch(way.world.current.hooks, 10**6))
+    for method in sorted(methods, key=lambda name: name != "predict"):
+        for ones in dict.fromkeys((call.shape.ones, "", "first", "last")):
+            points = form.format(X=ONES[ones].format(X="X"))
+            for source in f"model.{method}({points})", f"[model.{method}(x) for x in {points}]":
+                predicting = replace(call, predict=source)
+                said = predicting.predictions(outcome.names, data.X)
+                if said == right:
+                    return replace(way, call=predicting)
+                readable += [predicting] if said and method == "predict" and ones == call.shape.ones else []
+    return replace(way, call=readable[0]) if readable else way
+
+
+def _works(way: Way, features: int, rows: int) -> bool:
+    for kind in ("through", "noisy")[: 1 + bool(way.walk and (way.walk.pocket or named_as(way)))]:
+        data = replace(probe(features, rows, kind), budget=3)  # type: ignore[arg-type]
+        if kind == "noisy" and rows == 2:
+            data = replace(data, X=data.X[[0, 0]])
+        run, outcome = way.follow(data, 12, 0)
+        if run.ended != "raised" and (run.steps if way.walk else run.weights or not outcome.kept):
+            return True
+    return False
+
+
+def _fixed_features(way: Way) -> int | None:
+    """It takes any number only if it walks as well with another."""
+    features = way.serving.features
+    if features not in (2, 4) or not _works(way, 6 - features, way.serving.rows):
+        return features
+    return features if way.reruns else None
+
+
+def _fixed_rows(way: Way, sizes: list[int]) -> int | None:
+    features, rows = way.serving.features, way.serving.rows
+    if rows == ROWS and not _works(way, features, 2):
+        return next(
+            (size for size in sorted(sizes) if 4 <= size < ROWS and _works(way, features, size)), ROWS
+        )
+    return None if rows == ROWS else rows
+
+
+def _abilities(way: Way, features: int | None, rows: int | None, importing: str) -> Abilities:
+    call, walk, layout, program = way.call, way.walk, _layout(way), way.world.program
+    roles = call.roles if call else set()
+    takes = {
+        "start": call and call.layout,
+        "rate": "rate" in roles,
+        "budget": roles & {"budget", "options"} or (call and call.repeat),
+        "queries": call and call.predict,
+    }
+    way.follow(data_for(way), 12, 0)
+    served = way.serving.train or next(iter(program.server.opened), None) if program else None
+    low = call.shape.low if call and not served else way.serving.low
+    conventions = {
+        "points": f"read from {served}"
+        if served
+        else "two arrays, by class"
+        if "negatives" in roles
+        else call.shape.form
+        if call
+        else "",
+        "labels": "±1" if low < 0 else "0/1",
+        "bias": "threshold" if layout.scale < 0 else layout.position,
+    }
+    if call and call.shape.ones:
+        conventions["bias input"] = "supplied by the caller"
+    if abs(layout.scale) != 1:
+        conventions["bias input"] = f"{layout.scale:g}"
+    if "negatives" in roles:
+        del conventions["labels"]
+    return Abilities(
+        name=title(way),
+        takes=[name for name, taken in takes.items() if taken],  # type: ignore[misc]
+        sweeps=bool(call and call.repeat),
+        bias=layout.position != "absent",
+        features=features,
+        rows=rows,
+        by_class="negatives" in roles or bool(program and program.server.by_class),
+        algorithm="pocket" if walk and walk.pocket else named_as(way),
+        conventions=conventions,
+        lines=_lines(way),
+        needs=next(iter(program.needed), "") if program else "",
+        call=_as_file(way, served) if served or not call else call.snippet(importing),
+    )
+
+
+def _lines(way: Way) -> dict[str, int]:
+    if not way.walk:
+        return {}
+    hooks = way.world.current.hooks
+    sites = [
+        hooks.sites[site] for site in sorted(way.walk.updates) if hooks.sites[site].file == way.world.file
+    ]
+    sites = [site for site in sites if site.variable == way.walk.variables[0]]
+    loops = [hooks.loops[loop] for loop in way.walk.drivers if hooks.loops[loop].file == way.world.file]
+    own = [loop for loop in loops if sites and loop.scope == sites[0].scope] or loops
+    nested = sorted(own, key=lambda loop: loop.last - loop.first)
+    lines = {
+        "update": sites and sites[0].line,
+        "test": sites and sites[0].guard_line,
+        "scan": nested and nested[0].first,
+        "loop": nested and nested[:2][-1].first,
+    }
+    return {name: line for name, line in lines.items() if isinstance(line, int)}
+
+
+def _as_file(way: Way, path: str | None) -> str:
+    between, before = way.serving.separators
+    label, point = "label" if way.serving.low < 0 else "max(label, 0)", f"{between!r}.join(map(str, x))"
+    fields = (label, point) if way.serving.label_first else (point, label)
+    return (
+        "with open('counterexample.txt', 'w') as file:\n"
+        + ("    print('header', file=file)\n" if way.serving.header else "")
+        + "    for x, label in zip(X, y):\n"
+        + f"        print({fields[0]}, {fields[1]}, sep={before!r}, file=file)\n"
+        + f"# Now run your program on counterexample.txt in place of {path!r}."
+    )

@@ -1,0 +1,46 @@
+"""Say why no learner was found, and what to do about it."""
+
+from perceptron_spec.homework.discover import Discovery
+from perceptron_spec.homework.program import describe
+from perceptron_spec.homework.standins import Missing
+
+ADAPTER = '''\
+import numpy as np
+
+
+def train(X, y, budget):
+    """X has one point a row, y is -1 or +1, and budget is a number of passes."""
+    weights, bias = ...  # call your code here
+    return np.append(weights, bias)
+'''
+_USUAL = {"pandas", "sklearn"}
+_PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "pyyaml"}
+
+
+def to_install(module: str) -> str:
+    how = 'perceptron-spec with its "homework" extra' if module in _USUAL else _PACKAGES.get(module, module)
+    return f"it needs the module {module}: install {how}, or put {module}.py beside it"
+
+
+def why_none(discovery: Discovery) -> str:
+    program, file = discovery.world.program, discovery.world.file
+    errors = [*discovery.loading_errors, *(attempt.error for attempt in discovery.tried if attempt.error)]
+    needed = [str(error) for error in errors if isinstance(error, Missing)] + discovery.needed
+    if needed:
+        return to_install(needed[0])
+    tries = []
+    for attempt in discovery.tried:
+        what = attempt.way.call.title if attempt.way.call else "running the file on data"
+        words, line = describe(attempt.error, file) if attempt.error else ("", None)
+        tries.append(
+            f"{what} raised {words}{f' at line {line}' * bool(line)}" if words else f"{what} moved no weights"
+        )
+    if not tries:
+        words, line = describe(errors[0], file) if errors else ("", None)
+        stopped = f"; line {line} raised {words}" if line else ""
+        read = program and program.server.opened
+        return f"nothing in it trains on data that it {'reads' if read else 'is given, or reads from a file'}{stopped}"
+    return (
+        "no way to run it was found. Points were tried as rows, columns, lists, pairs and one table, "
+        f"with and without a bias input, under both kinds of label: {'; '.join(tries[:4])}"
+    )

@@ -1,0 +1,131 @@
+"""What each parameter of a function is for, by its name and then by its place."""
+
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from perceptron_spec.homework.walks import BIAS_NAME
+
+_COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
+_UNITS = (
+    r"(epochs?|iters?|itrs?|iterations?|updates?|rounds?|pass(es)?|steps|sweeps?|loops?|cycles?|corrections?)"
+)
+# The first pattern that matches the whole name, in snake case, gives the role.
+PATTERNS = {
+    "path": r".*(path|file|fname|url).*",
+    "negatives": r"(.*_)?neg(ative)?s?(_.*)?",
+    "positives": r"(.*_)?pos(itive)?s?(_.*)?",
+    "other": r".*(sample_weight|class_weight|verbose|debug|plot|print|show|hook|callback|shuffle|random$|^is_|^use_).*",
+    "seed": r".*seed|random_state",
+    "options": r"params|options|config|hyper_?params",
+    "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
+    "rate": r"(eta|eta0|lr|l_?rate|lrate|rate|.*learn.*|step(_?size)?|speed|gain|alpha|mu|rho|ita|yita|eita)_?",
+    "budget": rf"(.*_)?{_COUNT}{_UNITS}(_?(num|number|count|cnt|times?|limit|max|bound))?_?|t|t_max|max_t|limit|budget|times",
+    "features": _COUNT
+    + r"(input_|feature_)?(d|dims?|dimensions?|size|len|length|num)|(n|num|number|no|nb)_?(of_)?(features?|inputs?|weights)",
+    "rows": r"(n|num|number|no)_?(of_)?(samples?|rows?|points?|data|examples?)|(data|sample)_?(size|num|len)",
+    "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
+    "start": r"(.*_)?(w|w0|ws|weights?|theta|th|coef|start)(_.*)?|init(ial)?",
+    "y": r"(.*_)?(y|ys|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?)(_.*)?|y(train|test|tr|te)|(train|test)y",
+    "X": r"(.*_)?(x|xs|data|dataset|datas|features?|inputs?|samples?|points?|examples?|rows|matrix|set|train|test|df)(_.*)?|x(train|test|tr|te)|(train|test)x",
+}
+_HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
+_OPTIONAL = (
+    "rate",
+    "budget",
+    "repeats",
+    "options",
+    "start",
+    "bias start",
+    "X",
+    "y",
+    "negatives",
+    "positives",
+)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    role: str  # a key of PATTERNS, "test X", "test y", "test path", "unknown", or "set" by the user
+    required: bool
+    by_name: bool
+    value: Any = None
+
+
+def parameters(
+    functions: Sequence[Callable[..., Any] | None], settings: dict[str, Any], skip_self: bool
+) -> list[list[Parameter]]:
+    """Those that we fill, for a constructor and its method, or for one function."""
+    found = [_parameters(function, settings, skip_self and at > 0) for at, function in enumerate(functions)]
+    every = [parameter for group in found for parameter in group]
+    roles = {parameter.role for parameter in every}
+    changes: dict[Parameter, str] = {}
+    vague = [
+        parameter for parameter in found[-1] or found[0] if parameter.required and parameter.role == "unknown"
+    ]
+    if not roles & {"X", "negatives", "path"} and vague:
+        changes[vague.pop(0)] = "X"
+    if "y" not in roles and ("X" in roles or changes):
+        # It follows the points, under a name such as `t` or `d`.
+        after = (
+            b for a, b in zip(every, every[1:], strict=False) if changes.get(a, a.role) == "X" and b.required
+        )
+        changes |= {b: "y" for b in after if b.role in ("unknown", "X") or b.name in ("t", "d")}
+    rates = [parameter for parameter in every if parameter.role == "rate"]
+    if any(rate.name != "alpha" for rate in rates):
+        changes |= {rate: "other" for rate in rates if rate.name == "alpha"}
+    changes |= {parameter: "other start" for parameter in [p for p in every if p.role == "start"][1:]}
+    recast = [
+        [Parameter(p.name, changes.get(p, p.role), p.required, p.by_name, p.value) for p in group]
+        for group in found
+    ]
+    return [[p for p in group if p.required or p.role in (*_OPTIONAL, "set")] for group in recast]
+
+
+def _parameters(
+    function: Callable[..., Any] | None, settings: dict[str, Any], skip_self: bool
+) -> list[Parameter]:
+    try:
+        declared = list(inspect.signature(function).parameters.values())[skip_self:] if function else []
+    except (TypeError, ValueError):  # compiled, with no signature
+        return [Parameter(name, name, True, False) for name in ("X", "y")]
+    found = []
+    for each in declared:
+        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            required = each.default is each.empty
+            role = "set" if each.name in settings else _role(each.name, each.default)
+            value = settings.get(each.name, None if required else each.default)
+            found.append(
+                Parameter(each.name, role, required, each.kind != each.POSITIONAL_ONLY, _hashable(value))
+            )
+    return found
+
+
+def _hashable(value: Any) -> Any:
+    return value if isinstance(value, bool | int | float | str) else None
+
+
+def _role(name: str, default: Any) -> str:
+    if isinstance(default, bool) or (
+        isinstance(default, str) and not re.fullmatch(PATTERNS["path"], name.lower())
+    ):
+        return "other"
+    snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+    role = next((role for role, pattern in PATTERNS.items() if re.fullmatch(pattern, snake)), "unknown")
+    if role in ("X", "y", "negatives", "positives", "start") and isinstance(default, int | float):
+        return "other"
+    return f"test {role}" if role in ("X", "y", "path") and _HELD_OUT.search(snake) else role
+
+
+def turns_bias_off(functions: Sequence[Callable[..., Any] | None], settings: dict[str, Any]) -> bool:
+    """Whether an option such as `fit_intercept` is False."""
+    values = {}
+    for function in filter(None, functions):
+        try:
+            values |= {name: each.default for name, each in inspect.signature(function).parameters.items()}
+        except (TypeError, ValueError):
+            continue
+    return any(value is False and BIAS_NAME.fullmatch(name) for name, value in (values | settings).items())

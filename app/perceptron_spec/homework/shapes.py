@@ -1,0 +1,84 @@
+"""The ways to hand over points, labels and weights. Each is Python source, so a snippet shows what was run."""
+
+from dataclasses import dataclass
+from functools import cache
+from types import CodeType
+from typing import Any, Literal
+
+# How `X` and `y` are passed. A form with no labels has them in its points.
+FORMS: dict[str, tuple[str, str | None]] = {
+    "rows": ("{X}.copy()", "{y}.copy()"),
+    "rows, with the labels in a column": ("{X}.copy()", "{y}[:, None].copy()"),
+    "columns": ("{X}.T.copy()", "{y}[None].copy()"),
+    "columns, with flat labels": ("{X}.T.copy()", "{y}.copy()"),
+    "lists": ("{X}.tolist()", "{y}.tolist()"),
+    "matrices": ("np.asmatrix({X}.copy())", "np.asmatrix({y}.copy()).T"),
+    "a data frame": ("pd.DataFrame({X}.copy())", "pd.Series({y}.copy())"),
+    "one table": ("np.c_[{X}, {y}]", None),
+    "one table of lists": ("[[*x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
+    "pairs": ("list(zip({X}.copy(), {y}.tolist()))", None),
+    "pairs of lists": ("[[x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
+    "one table, with the label first": ("np.c_[{y}, {X}]", None),
+    "one data frame": ("pd.DataFrame(np.c_[{X}, {y}])", None),
+}
+ONES = {
+    "": "{X}",
+    "first": "np.c_[np.ones(len({X})), {X}]",
+    "last": "np.c_[{X}, np.ones(len({X}))]",
+    "first, as -1": "np.c_[-np.ones(len({X})), {X}]",
+}
+STARTS = {"flat": "{w}", "column": "{w}[:, None]", "list": "{w}.tolist()", "row": "{w}[None]"}
+
+
+@dataclass(frozen=True)
+class Shape:
+    form: str = "rows"
+    ones: str = ""  # where the caller adds the bias input
+    low: int = -1
+    start: str | None = None  # None: an optional start is left out
+    extra: Literal[-1, 0, 1] = (
+        0  # how many more weights, or features, it is told of than the points have columns
+    )
+    unknown: str = "50"  # for a parameter that says nothing of itself
+    prepare: str = ""  # a method to call first
+
+    def points(self, X: str = "X") -> str:
+        return ONES[self.ones].format(X=X)
+
+    def labels(self) -> str:
+        return "y" if self.low < 0 else "((y + 1) // 2)"
+
+    def argument(self, role: str) -> str:
+        """Source in terms of `X`, `y`, `X_test`, `w`, `b`, `rate` and `budget`."""
+        points, labels = FORMS[self.form]
+        columns = f"X.shape[1] + {bool(self.ones) + self.extra}".replace(" + 0", "").replace("+ -", "- ")
+        if role in ("negatives", "positives"):
+            return points.format(X=f"{self.points()}[y {'<' if role == 'negatives' else '>'} 0]", y="y")
+        if role in ("X", "test X"):
+            return points.format(X=self.points("X" if role == "X" else "X_test"), y=self.labels())
+        if role in ("start", "other start"):
+            return STARTS[self.start or "flat"].format(w="w" if role == "start" else "(w * 0 + 1)")
+        return {
+            **dict.fromkeys(("y", "test y"), (labels or "{y}").format(y=self.labels())),
+            "bias start": "b",
+            "rate": "rate",
+            "budget": "budget",
+            "options": "{'T': budget}",
+            "repeats": "1",
+            "seed": "1",
+            "features": columns,
+            "rows": "len(y)",
+            "path": "'train.dat'",
+            "test path": "'test.dat'",
+            "other": "False",
+            "unknown": self.unknown.replace("columns", columns),
+        }[role]
+
+
+@cache
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<call>", "eval")
+
+
+def evaluate(source: str, names: dict[str, Any]) -> Any:
+    return eval(_compiled(source), names)

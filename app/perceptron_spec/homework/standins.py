@@ -1,0 +1,140 @@
+"""Stand-ins for plots, progress bars and missing modules, and for names that libraries have removed."""
+
+import dis
+import re
+import sys
+from collections.abc import Callable, Iterator
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+# These are never needed for a result, so they get stand-ins even where they are installed.
+SCENERY = {"matplotlib", "pylab", "mpl_toolkits", "seaborn", "plotly", "IPython", "tqdm", "tkinter", "turtle"}
+HARMLESS = re.compile(
+    r"plot|draw|show|visuali|display|print|log|progress|bar|jit|profile|color", re.IGNORECASE
+)
+_PYLAB = "plot scatter show figure hist title xlabel ylabel xlim ylim legend axis grid savefig subplot plt"
+
+
+class Missing(Exception):
+    """A result depends on a module that is not there."""
+
+
+class StandIn:
+    """Takes any call, attribute or unpacking. Where a real value is needed, it raises `Missing`."""
+
+    def __init__(self, name: str, used: Callable[[str], None]) -> None:
+        vars(self).update(_name=name, _used=used)
+
+    def __getattr__(self, name: str) -> Any:
+        if self._name == "pylab" and (name == "__all__" or name in np.__all__):
+            return [*np.__all__, *_PYLAB.split()] if name == "__all__" else getattr(np, name)
+        if name.startswith("__"):
+            return [] if name == "__all__" else object.__getattribute__(self, name)
+        return StandIn(f"{self._name}.{name}", self._used)
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        if len(arguments) == 1 and isinstance(arguments[0], FunctionType | type):
+            return arguments[0]  # a decorator
+        module, last = self._name.partition(".")[0], self._name.rpartition(".")[2]
+        if last in ("trange", "prange", "tnrange"):
+            return Progress(range(*arguments))
+        if (
+            re.search("tqdm|progress|track", last, re.IGNORECASE)
+            and arguments
+            and hasattr(arguments[0], "__iter__")
+        ):
+            return Progress(arguments[0])
+        if module not in SCENERY and not HARMLESS.search(self._name):
+            self._used(module)
+        return StandIn(f"{self._name}.()", self._used)
+
+    def __iter__(self) -> Iterator["StandIn"]:
+        frame = sys._getframe(1)  # `figure, axes = ...` says how many it wants
+        operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
+        if dis.opname[operation] != "UNPACK_SEQUENCE":
+            return iter(self._needed() or ())
+        return iter([self] * count)
+
+    def __getitem__(self, key: Any) -> "StandIn":
+        return self
+
+    def __enter__(self) -> "StandIn":
+        return self
+
+    def __exit__(self, *error: object) -> None: ...
+
+    def __setitem__(self, key: Any, value: Any) -> None: ...
+
+    def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
+        return ()
+
+    def _needed(self, *arguments: Any, **options: Any) -> bool:
+        if (module := self._name.partition(".")[0]) not in SCENERY:
+            raise Missing(module)
+        return False
+
+    __bool__ = __len__ = __float__ = __index__ = __array__ = __lt__ = __le__ = __gt__ = __ge__ = _needed
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __matmul__ = __rmatmul__ = _needed
+
+
+class Progress:
+    """A progress bar that shows nothing."""
+
+    def __init__(self, items: Any) -> None:
+        self.items = items
+
+    def __iter__(self) -> Any:
+        return iter(self.items)
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *error: object) -> None: ...
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return lambda *arguments, **options: None
+
+
+def restore_numpy() -> None:
+    """Bring back what homework of a few years ago relies on."""
+    strict = np.array
+
+    def array(values: Any, *arguments: Any, **options: Any) -> Any:
+        try:
+            return strict(values, *arguments, **options)
+        except ValueError:  # ragged rows, such as (point, label) pairs, used to make an array of objects
+            if arguments or options:
+                raise
+            return strict(values, dtype=object)
+
+    removed = {
+        **{kind.__name__: kind for kind in (float, int, bool, object, str, complex)},
+        **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), np.inf),
+        "NaN": np.nan,
+        "float_": np.float64,
+        "mat": np.asmatrix,
+        "product": np.prod,
+        "row_stack": np.vstack,
+        "alltrue": np.all,
+        "sometrue": np.any,
+        "asscalar": lambda value: value.item(),
+        "asfarray": lambda values, dtype=float: np.asarray(values, dtype),
+    }
+    for name in removed.keys() - vars(np).keys():
+        setattr(np, name, removed[name])
+    # `from numpy import *` brings `mat`, and used to leave Python's own `max` and the like alone.
+    np.__all__[:] = {*np.__all__, *removed} - {
+        "float",
+        "int",
+        "bool",
+        "object",
+        "str",
+        "complex",
+        "max",
+        "min",
+        "abs",
+        "round",
+    }
+    np.array = array  # type: ignore[assignment]

@@ -1,0 +1,113 @@
+"""Join assignments into whole updates, whatever half-made states they pass through."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+Numbers = tuple[float, ...]
+State = tuple[Numbers, Numbers]  # the vector, and the bias where it is kept apart
+VECTOR, BIAS = 0, 1
+WIDEST = 66
+
+
+def numbers(value: Any) -> Numbers | None:
+    """A copy of a number or of a short vector, in any wrapping."""
+    kind = type(value)
+    if kind is np.ndarray:
+        return (
+            tuple(value.ravel().tolist())
+            if value.size <= WIDEST and value.dtype.kind in "fiu"
+            else _cast(value)
+        )
+    if kind is float or kind is int or kind is np.float64:
+        return (float(value),) if abs(value) < 1e300 else (1e300,)
+    if kind is list or kind is tuple:
+        return _cast(value) if 0 < len(value) <= WIDEST and not isinstance(value[0], str) else None
+    if isinstance(value, np.number | np.ndarray) or kind.__name__ in ("Series", "Tensor", "Parameter"):
+        return _cast(value.detach() if hasattr(value, "detach") else value)
+    return None
+
+
+def _cast(value: Any) -> Numbers | None:
+    if type(value) is list and type(value[0]) is float and type(value[-1]) is float:
+        try:
+            return tuple(map(float, value))
+        except (TypeError, ValueError):
+            return None
+    try:
+        if getattr(value, "dtype", np.dtype(float)).kind in "bUS" or len(getattr(value, "flat", ())) > WIDEST:
+            return None
+    except (AttributeError, TypeError):
+        pass
+    try:
+        array = np.asarray(value, float)
+    except (TypeError, ValueError, OverflowError):
+        # Some weights become arrays of one number, and some stay numbers.
+        parts = [numbers(part) for part in value] if isinstance(value, list | tuple) else [None]
+        return (
+            tuple(part[0] for part in parts if part)
+            if all(part and len(part) == 1 for part in parts)
+            else None
+        )
+    return tuple(array.ravel().tolist()) if 0 < array.size <= WIDEST else None
+
+
+class Steps:
+    """An update is over when some part of the weights is written for a second time."""
+
+    def __init__(self) -> None:
+        self.now: list[Numbers] = [(), (0.0,)]
+        self.states: list[State] = [((), (0.0,))]
+        self.lines: list[int] = []
+        self.over = False  # the variable has gone on to something else
+        self._written: set[Hashable] = set()
+        self._line = 0
+
+    @property
+    def count(self) -> int:
+        return len(self.states) - 1 + bool(self._line)
+
+    def begin(self, part: int, value: Numbers) -> None:
+        """A value that is no update: the start, or once it has moved, the end of the walk."""
+        if self.over or value == self.now[part]:
+            return
+        if self.count:
+            self.finish()
+            self.over = True
+        else:
+            self.found_at(part, value)
+
+    def found_at(self, part: int, value: Numbers) -> None:
+        """The value just before this part's first update, however it was built."""
+        if len(self.states) == 1 and not self.over and self.now[part] == self.states[0][part]:
+            self.now[part] = value
+            self.states[0] = (value, self.states[0][1]) if part == VECTOR else (self.states[0][0], value)
+
+    def update(self, part: int, value: Numbers, index: Hashable, adds: bool, line: int) -> bool:
+        """Whether it changed anything."""
+        if len(value) != len(self.now[part]):
+            self.begin(part, value)
+            return False
+        changed = value != self.now[part]
+        if self.over or not (changed or adds):
+            return False
+        if (part, index) in self._written:
+            self.finish()
+        self._written.add((part, index))
+        if changed:
+            self.now[part] = value
+            self._line = line if part == VECTOR or not self._line else self._line
+        return changed
+
+    def forget(self) -> None:
+        """Drop an update that may be half made."""
+        self.now, self._line = list(self.states[-1]), 0
+
+    def finish(self) -> None:
+        state = self.now[0], self.now[1]
+        if state != self.states[-1]:
+            self.states.append(state)
+            self.lines.append(self._line)
+        self._written.clear()
+        self._line = 0

@@ -1,0 +1,200 @@
+"""What the hooks call. Effort is counted in turns of loops, never timed, so a busy machine changes nothing."""
+
+import sys
+from collections import Counter
+from typing import Any, NamedTuple
+
+from perceptron_spec.homework.instrument import Cut, Hooks, Site, Skip
+from perceptron_spec.homework.steps import Numbers, numbers
+
+LOGGED = 1500  # values from one site
+MOVES = 300  # changes at one site, after which a survey has seen enough of it
+
+
+class Watch:
+    """Counts turns, and ends the run when they are spent."""
+
+    def __init__(self, hooks: Hooks, turns: int) -> None:
+        self.hooks, self.left = hooks, turns
+        self.cost = [1] * len(hooks.loops)
+        self.turns = self.draws = self.prompts = self.statement = 0
+        self.doomed: set[int] = set()
+        self.cut = self.open_ended = False
+
+    def switches(self) -> list[bool]:
+        return [False] * len(self.hooks.on)
+
+    def tick(self, loop: int) -> None:
+        self.turns += 1
+        self.left -= self.cost[loop]
+        if self.left < 0:
+            if loop in self.doomed:
+                self.left += self.cost[loop]
+                raise Skip
+            self.overdue()
+
+    def overdue(self) -> None:
+        self.open_ended = self.open_ended or any(
+            self.hooks.loops[loop].open_ended for loop in self.active_loops()
+        )
+        self.stop()
+
+    def stop(self) -> None:
+        self.cut, self.left = True, -1  # if the program swallows this, its next turn raises again
+        raise Cut
+
+    def skip(self) -> None:
+        """Leave every loop that is now running, such as a training run and the 2000 experiments around it."""
+        self.doomed |= self.active_loops()
+        for loop in self.doomed:
+            self.cost[loop] = 2**60
+        raise Skip
+
+    def next_statement(self, number: int) -> None:
+        self.statement = number
+        self.grow()
+
+    def grow(self) -> None:
+        """Make room for code that was instrumented since, by an import."""
+        self.cost += [1] * (len(self.hooks.loops) - len(self.cost))
+
+    def pardon(self) -> None:
+        for loop in self.doomed:
+            self.cost[loop] = 1
+        self.doomed.clear()
+
+    def active_loops(self) -> set[int]:
+        places, frame = set(), sys._getframe(1)
+        while frame.f_back:
+            places.add((frame.f_code.co_filename, frame.f_lineno))
+            frame = frame.f_back
+        return {
+            number
+            for number, loop in enumerate(self.hooks.loops)
+            if any(file == loop.file and loop.first <= line <= loop.last for file, line in places)
+        }
+
+    def assigned(self, switch: int, value: Any, *index: Any) -> None: ...
+
+    def about_to(self, switch: int, value: Any) -> None: ...
+
+    def tests(self, switch: int) -> None: ...
+
+
+class Event(NamedTuple):
+    time: int
+    statement: int
+    site: Site
+    value: Numbers | None  # None: the site is logged no further
+    index: object
+    before: bool
+
+
+def index_key(site: Site, values: tuple[Any, ...]) -> object:
+    """Which part of a vector a site wrote. `w[i]` and `w[j]` are the same part when i is j."""
+    return (
+        tuple(int(value) for value in values if hasattr(value, "__index__") and not getattr(value, "ndim", 0))
+        or site.index
+    )
+
+
+class Survey(Watch):
+    """Logs every short vector and number that is assigned, to find the weights among them."""
+
+    def __init__(self, hooks: Hooks, turns: int, widest: int) -> None:
+        super().__init__(hooks, turns)
+        self.allowance, self.widest, self.time = turns, widest, 0
+        self.log: dict[str, list[Event]] = {}
+        self.around: dict[int, set[int]] = {}  # the loops that were running at each site
+        self.laps: Counter[int] = Counter()
+        self.tested: Counter[int] = Counter()
+        self.tested_in: dict[int, int] = {}  # the first statement in which each test was made
+        self._logged: Counter[int] = Counter()
+        self._moves: Counter[int] = Counter()
+        self._before: dict[int, Numbers | None] = {}
+        self.skipped = False
+
+    def switches(self) -> list[bool]:
+        return [True] * len(self.hooks.on)
+
+    def grow(self) -> None:
+        super().grow()
+        self.hooks.on[:] = self.switches()
+
+    def next_statement(self, number: int) -> None:
+        super().next_statement(number)
+        self.pardon()
+        self.left, self.cut = self.allowance, False
+        self._logged.clear()
+        self._moves.clear()
+
+    def tick(self, loop: int) -> None:
+        self.laps[loop] += 1
+        super().tick(loop)
+
+    def overdue(self) -> None:
+        """Give up on these loops, but let what follows them run."""
+        self.skipped = True
+        if self.turns > 4 * self.allowance * (self.statement + 1):
+            super().overdue()
+        self.left = self.allowance
+        self.skip()
+
+    def tests(self, switch: int) -> None:
+        self.tested[switch] += 1
+        self.tested_in.setdefault(switch, self.statement)
+        self.hooks.on[switch] = self.tested[switch] < 500
+
+    def about_to(self, switch: int, value: Any) -> None:
+        self._before[switch - 1] = seen = numbers(value)
+        if seen is not None and len(seen) <= self.widest:
+            self._note(self.hooks.sites[switch - 1], seen, None, before=True)
+
+    def assigned(self, switch: int, value: Any, *index: Any) -> None:
+        site, seen = self.hooks.sites[switch], numbers(value)
+        self._logged[switch] += 1
+        count = self._logged[switch]
+        if seen is None or len(seen) > self.widest:
+            self.hooks.on[switch] = self.hooks.on[switch + 1] = count < 20
+            return
+        vector = len(seen) > 1
+        if count > (4 * LOGGED if vector and site.recurs else LOGGED):
+            self.hooks.on[switch] = self.hooks.on[switch + 1] = False
+            self._note(site, None, None)
+            return
+        if vector and count <= 2 and (site.adds or site.recurs or site.loops):
+            self.around.setdefault(switch, set()).update(self.active_loops())
+        before = self._before.get(switch)
+        if vector and site.adds and before is not None and before != seen and len(before) == len(seen):
+            self._moves[switch] += 1 if site.elementwise else 3
+            if self._moves[switch] > MOVES:
+                self.skipped = True
+                self._note(site, None, None)
+                self.skip()
+        self._note(site, seen, index_key(site, index) if index else site.index)
+
+    def _note(self, site: Site, value: Numbers | None, index: object, before: bool = False) -> None:
+        self.time += 1
+        self.log.setdefault(site.variable, []).append(
+            Event(self.time, self.statement, site, value, index, before)
+        )
+
+
+class Current:
+    """The names that instrumented code uses. They stay the same while one watch follows another."""
+
+    def __init__(self, hooks: Hooks) -> None:
+        self.hooks = hooks
+        self.names: dict[str, Any] = {"__on__": hooks.on, "__Skip__": Skip}
+        self.homes: list[dict[str, Any]] = [self.names]  # the namespaces that hold them
+        self.use(Watch(hooks, 10**6))
+
+    def use(self, watch: Watch) -> None:
+        self.watch = watch
+        self.hooks.on[:] = watch.switches()
+        for home in self.homes:
+            home["__watch__"], home["__tick__"] = watch, watch.tick
+
+    def share_with(self, home: dict[str, Any]) -> None:
+        home.update(self.names)
+        self.homes.append(home)

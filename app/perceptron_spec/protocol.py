@@ -1,0 +1,88 @@
+"""The JSON lines that a learner in another process speaks: a greeting, then a run for each request."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Literal, TypeVar
+
+import msgspec
+
+from perceptron_properties.runs import Abilities, Gone, Learner, Request, Run
+from perceptron_spec.containment import Child, Died, Stalled
+
+GREETING_SECONDS = 20.0  # of CPU time, with its imports
+REPLY_SECONDS = 3.0
+QUOTED = 200  # characters of a bad line
+T = TypeVar("T")
+
+
+class Hello(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A program's first line."""
+
+    protocol: Literal[1]
+    learners: list[Abilities] = []
+    reason: str = ""  # why there is none
+    adapter: str = ""
+    source: str = ""  # the text that its line numbers count in
+    imports: list[str] = []
+    misuse: bool = False  # the reason lies in the command line, not in the program
+
+
+def greet(child: Child, first: Sequence[bytes] = ()) -> tuple[Hello, list[Learner]]:
+    """Read its greeting, after sending `first`. Raises Gone."""
+    (line,) = _lines(child, first, 1, GREETING_SECONDS)
+    hello = _decode(line, Hello)
+    return hello, [Learner(each, partial(_runs, child, at)) for at, each in enumerate(hello.learners)]
+
+
+def _runs(child: Child, learner: int, requests: Sequence[Request]) -> Iterator[Run]:
+    addressed = (
+        (msgspec.structs.replace(request, learner=learner) for request in requests) if learner else requests
+    )
+    lines = _lines(
+        child, [msgspec.json.encode(request) for request in addressed], len(requests), REPLY_SECONDS
+    )
+    for request, line in zip(requests, lines, strict=True):
+        run = _decode(line, Run)
+        if problem := _misfit(run, request):
+            raise _rubbish(line, problem)
+        yield run
+
+
+def _lines(child: Child, requests: Sequence[bytes], replies: int, patience: float) -> Iterator[bytes]:
+    try:
+        yield from child.exchange(requests, replies, patience)
+    except Stalled as stalled:
+        raise Gone(str(stalled), stalled=True) from None
+    except Died as died:
+        said = "".join(
+            f"; its last words were {line[:QUOTED]!r}" for line in child.errors().strip().splitlines()[-1:]
+        )
+        raise Gone(f"{died}{said}") from None
+
+
+def _decode(line: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(line, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise _rubbish(line, str(error)) from None
+
+
+def _misfit(run: Run, request: Request) -> str:
+    """What the judge could not read in a run that is well-formed JSON."""
+    width = len(request.X[0]) + 1
+    vectors = [*(run.steps or []), *(run.pockets or []), *([] if run.weights is None else [run.weights])]
+    if any(len(vector) != width for vector in vectors):
+        return f"weights must be {width} numbers: one for each feature, then the bias"
+    if run.predictions is not None and (
+        len(run.predictions) != len(request.queries or []) or not set(run.predictions) <= {-1, 1}
+    ):
+        return "predictions must be -1 or 1, one for each query"
+    if any(not 0 <= look < 2**31 for look in run.looks or []):
+        return "looks must be numbers of updates"
+    return ""
+
+
+def _rubbish(line: bytes, problem: str) -> Gone:
+    return Gone(
+        f"it answered {line[:QUOTED].decode(errors='replace')!r}, which is not the protocol: {problem}"
+    )
