@@ -69,6 +69,8 @@ def test_an_assignment_in_two_files(tmp_path, lay_out):
     lay_out(tmp_path / "class", {"both/q16.py": pla, "both/q18.py": pocket, "half/q16.py": pla})
     main(grade(tmp_path, "ntu"))
     assert [row["score"] for row in grades(tmp_path / "graded").values()] == ["100", ""]
+    main(grade(tmp_path, "pocket"))
+    assert grades(tmp_path / "graded")["both"]["score"] == "100"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")

@@ -75,9 +75,11 @@ def test_a_note_fails_only_when_it_is_strict(verdict_of):
 
 def test_files_are_merged(verdict_of):
     first, second = replace(verdict_of(pla=RIGHT), target="q15.py"), verdict_of(pocket=POCKET)
-    helper = Verdict("undecided", "nothing trains", "util.py")
+    helper = Verdict("undecided", "nothing trains", "util.py", adapter="def train(): ...")
     merged = merge(Judged([helper, first, second]), BOTH)
-    assert (merged.verdict.verdict, list(merged.files)) == ("pass", ["q15.py", "hw.py"])
+    assert (merged.verdict.verdict, list(merged.files), merged.doubts) == ("pass", ["q15.py", "hw.py"], [])
+    unparsed = Verdict("undecided", "Python 2", "q17.py")
+    assert merge(Judged([unparsed, first, second]), BOTH).doubts == ["q17.py was not judged: Python 2"]
     merged = merge(Judged([first, second, replace(verdict_of(pla=WRONG), target="q16.py")]), BOTH)
     assert (merged.verdict.reason, score(merged.verdict, BOTH).earned) == ("q16.py: pla is a fail", 7)
     assert "q15.py: pla passes and q16.py: pla fails" in merged.doubts[0]

@@ -18,8 +18,6 @@ from .names import CODE, runnable_name
 from .requirements import WORST_FIRST, apply_assignment
 
 MOST_MEGABYTES, MOST_FILES, MOST_NESTING, MOST_PROGRAMS = 512, 10_000, 4, 40
-# Beside the code go the smallest of the other files. Data is served by the checker, so little needs them.
-MOST_EXTRAS, EXTRA_MEGABYTES = 200, 16
 
 
 class Judged(Struct, frozen=True):
@@ -41,28 +39,26 @@ def unjudged(reason: str) -> Judged:
 
 def judge(files: Tree, assignment: Assignment, work: Path, hidden: Sequence[Path]) -> Judged:
     """Lay the files out in a folder of their own under `work`, and check each one that is code."""
-    from perceptron_spec.checking import check_files
-
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         root, doubts = Path(scratch, "files"), list[str]()
         opened = _open_archives(files, Path(scratch), Allowance(MOST_MEGABYTES, MOST_FILES), doubts)
         try:
-            programs, extras = _lay_out(opened, root)
+            programs = _lay_out(opened, root)
         except UsageError as error:
             return unjudged("; ".join([str(error), *doubts]))
-        verdicts = []
-        for main in programs:
-            paths = [main, *(path for path in programs + extras if path != main)]
-            verdict = check_files(
-                paths, root=root, assignment=assignment, seed=assignment.seed, hidden=hidden
-            )
-            verdicts.append(replace(verdict, target=main.relative_to(root).as_posix()))
-    return Judged(verdicts, doubts)
+        if len(programs) > 1 and "pla" not in assignment.algorithms:
+            # Where only a pocket is due, a lone learner is judged as one. The PLA of another question is not.
+            wider = replace(assignment, algorithms=["pla", *assignment.algorithms])
+            verdicts = _check_each(programs, root, wider, hidden)
+            if {one.algorithm for each in verdicts for one in each.learners} >= set(assignment.algorithms):
+                return Judged(verdicts, doubts)
+        return Judged(_check_each(programs, root, assignment, hidden), doubts)
 
 
 def merge(judged: Judged, assignment: Assignment) -> Merged:
     """One verdict, held to the assignment. Every learner that is due must pass, in whichever file it is."""
     telling = [one for one in judged.verdicts if one.learners or one.verdict == "fail"]
+    doubts, entry = list(judged.doubts), assignment.entry
     if len(judged.verdicts) == 1:
         whole = judged.verdicts[0]
     elif not telling:
@@ -78,8 +74,10 @@ def merge(judged: Judged, assignment: Assignment) -> Merged:
             notes=list(dict.fromkeys(note for one in parts for note in one.notes))
             + [f"{one.target} was not judged: {one.reason}" for one in silent],
         )
+        # A file that ran, and has no learner, is a helper. One that could not be run may hide a fault.
+        unrun = [one for one in silent if not one.adapter and not (entry and entry in one.reason)]
+        doubts += [f"{one.target} was not judged: {one.reason}" for one in unrun]
     verdict = apply_assignment(whole, assignment)
-    doubts = list(judged.doubts)
     for algorithm in assignment.algorithms:
         own = {one.verdict: one.name for one in verdict.learners if one.algorithm == algorithm}
         if "pass" in own and "fail" in own:
@@ -87,6 +85,17 @@ def merge(judged: Judged, assignment: Assignment) -> Merged:
     return Merged(
         verdict, {one.target: one.source for one in telling or judged.verdicts if one.source}, doubts
     )
+
+
+def _check_each(programs: list[Path], root: Path, rules: Assignment, hidden: Sequence[Path]) -> list[Verdict]:
+    from perceptron_spec.checking import check_files
+
+    verdicts = []
+    for main in programs:
+        paths = [main, *(path for path in programs if path != main)]
+        verdict = check_files(paths, root=root, assignment=rules, seed=rules.seed, hidden=hidden)
+        verdicts.append(replace(verdict, target=main.relative_to(root).as_posix()))
+    return verdicts
 
 
 def _named(verdict: Verdict) -> Verdict:
@@ -118,8 +127,8 @@ def _open_archives(files: Tree, work: Path, allowance: Allowance, doubts: list[s
     return opened
 
 
-def _lay_out(tree: Tree, root: Path) -> tuple[list[Path], list[Path]]:
-    """Copy the code and the extras into `root`, without the folders that only wrap them."""
+def _lay_out(tree: Tree, root: Path) -> list[Path]:
+    """Copy the code into `root`, without the folders that only wrap it. The checker serves its own data."""
     files = {name: path for name, path in sorted(tree.items()) if path}
     code = [name for name in files if CODE.search(name)]
     if not code:
@@ -130,14 +139,9 @@ def _lay_out(tree: Tree, root: Path) -> tuple[list[Path], list[Path]]:
         )
     if len(code) > MOST_PROGRAMS:
         raise UsageError(f"it has {len(code)} files of code, and one student may have {MOST_PROGRAMS}")
-    sizes = {name: path.stat().st_size for name, path in files.items()}
-    Allowance(MOST_MEGABYTES, MOST_FILES).spend(sum(sizes[name] for name in code), 0)
-    extras, room = [], EXTRA_MEGABYTES << 20
-    for name in sorted((name for name in files if name not in code), key=sizes.__getitem__)[:MOST_EXTRAS]:
-        if (room := room - sizes[name]) >= 0:
-            extras.append(name)
+    Allowance(MOST_MEGABYTES, MOST_FILES).spend(sum(files[name].stat().st_size for name in code), 0)
     first = code[0].split("/")[:-1]
-    while not all(name.split("/")[: len(first)] == first for name in code + extras):
+    while not all(name.split("/")[: len(first)] == first for name in code):
         first.pop()
 
     def copy(name: str) -> Path:
@@ -148,4 +152,4 @@ def _lay_out(tree: Tree, root: Path) -> tuple[list[Path], list[Path]]:
         target.parent.mkdir(parents=True, exist_ok=True)
         return Path(shutil.copyfile(files[name], target))
 
-    return [copy(name) for name in code], [copy(name) for name in extras]
+    return [copy(name) for name in code]

@@ -59,9 +59,7 @@ def score(verdict: Verdict, assignment: Assignment) -> Score:
             doubts.append(f"the {algorithm} part fails, but no law that carries points shows it")
         earned, judged = earned + part, judged + share
 
-    if any(law.id == OWN_LAW and law.status == "broken" for law in verdict.laws):
-        doubts.append(f"it breaks a rule of the assignment: {verdict.reason}")
-    elif verdict.verdict == "fail" and all(one.verdict != "fail" for one in verdict.learners):
+    if verdict.verdict == "fail" and all(one.verdict != "fail" for one in verdict.learners):
         complete = False
     if not complete:
         so_far = (
