@@ -76,10 +76,11 @@ def test_an_assignment_in_two_files(tmp_path, lay_out):
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 def test_it_goes_on_after_a_kill_and_leaves_nothing_running(tmp_path, lay_out, capsys):
     right = sample("callable/plain.py")
-    lay_out(tmp_path / "class", {"a.py": right, "b.py": right, "slow.py": "import time\ntime.sleep(99)"})
+    slow = {"slow/hw.py": "import select\nselect.select([], [], [], 99)", "slow/marker.py": ""}
+    lay_out(tmp_path / "class", {"a.py": right, "b.py": right, **slow})
     program = "import sys, perceptron_spec.cli as cli; cli.main(sys.argv[1:])"
     with psutil.Popen([sys.executable, "-c", program, *grade(tmp_path), "--jobs", "1"]) as process:
-        while not running("slow.py", process):
+        while not running("marker.py", process):
             assert process.poll() is None
             time.sleep(0.05)
         started = process.children(recursive=True)
@@ -87,7 +88,7 @@ def test_it_goes_on_after_a_kill_and_leaves_nothing_running(tmp_path, lay_out, c
     left = psutil.wait_procs(started, timeout=5)[1]
     assert [one for one in left if one.status() != psutil.STATUS_ZOMBIE] == []
     assert not (tmp_path / "graded" / "grades.csv").exists()
-    lay_out(tmp_path / "class", {"slow.py": right})
+    lay_out(tmp_path / "class", {"slow/hw.py": right})
     assert main(grade(tmp_path)) == 0
     assert "3 pass, 0 fail, 0 undecided (1 checked" in capsys.readouterr().out
 

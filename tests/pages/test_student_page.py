@@ -82,6 +82,11 @@ def test_a_bare_verdict_has_a_page():
     assert "nothing trains" in student_page(Verdict("undecided", "nothing trains"))
 
 
+def test_points_on_one_spot_share_a_caption():
+    plot = draw(Counterexample([[0, 1, 0], [0, 1, 0], [2, 1, 0]], [1, -1, 1], "", ""))
+    assert ([dot.rows for dot in plot.dots], plot.axes[1]) == (["0, 1", "", "2"], "second feature")
+
+
 def test_one_fault_is_told_once():
     laws = [replace(LAW, id=name, counterexample=EXAMPLE) for name in ("converges", "progress")]
     assert Parsed(student_page(replace(VERDICT, laws=laws))).tags.count("svg") == 1

@@ -58,7 +58,7 @@ def judge(files: Tree, assignment: Assignment, work: Path, hidden: Sequence[Path
 def merge(judged: Judged, assignment: Assignment) -> Merged:
     """One verdict, held to the assignment. Every learner that is due must pass, in whichever file it is."""
     telling = [one for one in judged.verdicts if one.learners or one.verdict == "fail"]
-    doubts, entry = list(judged.doubts), assignment.entry
+    doubts = list(judged.doubts)
     if len(judged.verdicts) == 1:
         whole = judged.verdicts[0]
     elif not telling:
@@ -74,9 +74,9 @@ def merge(judged: Judged, assignment: Assignment) -> Merged:
             notes=list(dict.fromkeys(note for one in parts for note in one.notes))
             + [f"{one.target} was not judged: {one.reason}" for one in silent],
         )
-        # A file that ran, and has no learner, is a helper. One that could not be run may hide a fault.
-        unrun = [one for one in silent if not one.adapter and not (entry and entry in one.reason)]
-        doubts += [f"{one.target} was not judged: {one.reason}" for one in unrun]
+        doubts += [
+            f"{one.target} was not judged: {one.reason}" for one in silent if not _is_helper(one, assignment)
+        ]
     verdict = apply_assignment(whole, assignment)
     for algorithm in assignment.algorithms:
         own = {one.verdict: one.name for one in verdict.learners if one.algorithm == algorithm}
@@ -96,6 +96,13 @@ def _check_each(programs: list[Path], root: Path, rules: Assignment, hidden: Seq
         verdict = check_files(paths, root=root, assignment=rules, seed=rules.seed, hidden=hidden)
         verdicts.append(replace(verdict, target=main.relative_to(root).as_posix()))
     return verdicts
+
+
+def _is_helper(verdict: Verdict, assignment: Assignment) -> bool:
+    """It ran, and has no learner. A file that could not be run may hide a fault."""
+    if assignment.entry and assignment.entry in verdict.reason:
+        return True
+    return bool(verdict.adapter) and not verdict.reason.startswith("it needs the module")
 
 
 def _named(verdict: Verdict) -> Verdict:

@@ -134,7 +134,7 @@ def _page_names(submissions: Sequence[Submission]) -> list[str]:
 def _faults(verdict: Verdict) -> dict[str, str]:
     """The known faults that it has or, where none is known, the first law that it breaks."""
     broken = [law for law in verdict.laws if law.status == "broken"]
-    known = {law.fault: law.diagnosis or law.statement for law in reversed(broken) if law.fault}
+    known = {law.fault: law.diagnosis or law.statement for law in broken if law.fault}
     return known or {f"breaks {law.id}": law.diagnosis or law.statement for law in broken[:1]}
 
 

@@ -18,7 +18,7 @@ class Dot(NamedTuple):
     x: float
     y: float
     label: int
-    row: int
+    rows: str  # all that lie on this spot, on the first of them
     wrong: bool
 
 
@@ -52,9 +52,13 @@ def draw(example: Counterexample) -> Drawing:
         return _scale(point[0], across), round(SIZE - _scale(point[1], up), 1)
 
     side, boundary = _cut(corners, got)
+    spots: dict[Point, list[int]] = {}
+    for row, point in enumerate(points):
+        spots.setdefault(place(point), []).append(row)
+    captions = {rows[0]: ", ".join(map(str, rows)) for rows in spots.values()}
     return Drawing(
         dots=[
-            Dot(*place(point), label, row, scores is not None and label * scores[row] < 0)
+            Dot(*place(point), label, captions.get(row, ""), scores is not None and label * scores[row] < 0)
             for row, (point, label) in enumerate(zip(points, example.y, strict=True))
         ],
         boundary=[place(point) for point in boundary],
@@ -83,7 +87,8 @@ def _flatten(
     X: list[list[float]], got: list[float] | None, right: list[float] | None
 ) -> tuple[list[Point], list[float] | None, list[float] | None, tuple[str, str]]:
     """The points, and both boundaries, in the plane of the picture, and the names of its axes."""
-    if len(X[0]) == 2:
+    if len(X[0]) > 1 and not any(any(x[2:]) for x in X):  # Shrinking often leaves the other features at 0.
+        got, right = (weights and [*weights[:2], weights[-1]] for weights in (got, right))
         return [(x[0], x[1]) for x in X], got, right, ("first feature", "second feature")
     across = [_score(got, x) if got else x[0] for x in X]
     up = [_score(right, x) if right else row for row, x in enumerate(X)]
@@ -97,7 +102,7 @@ def _flatten(
 def _span(values: list[float], weights: Weights | None, axis: int, points: list[Point]) -> Point:
     """The range of one axis: the points, and the nearest bit of the boundary unless that is far off."""
     low, high = min(values), max(values)
-    width = high - low if high - low > 1e-9 * max(abs(low), 1e-90) else max(abs(low), 1)
+    width = high - low if high - low > 1e-9 * max(abs(low), 1e-90) else 5 * max(abs(low), 1)
     if weights and (square := weights[0] ** 2 + weights[1] ** 2):
         nearest = min(points, key=lambda point: abs(_score(weights, point)))
         foot = nearest[axis] - _score(weights, nearest) * weights[axis] / square
