@@ -6,6 +6,7 @@ In the standard pools a death breaks the whole pool, and workers wait for ever o
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
@@ -70,9 +71,16 @@ def run_all(
             worker.join()
 
 
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
 def _serve(function: Callable[[Any], object], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and ends us.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each worker has one core.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             task = pipe.recv()
