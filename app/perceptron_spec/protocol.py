@@ -1,12 +1,13 @@
 """The JSON lines that a learner in another process speaks: a greeting, then a run for each request."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Literal, TypeVar
 
 import msgspec
 
 from perceptron_properties.runs import Abilities, Gone, Learner, Request, Run
+from perceptron_properties.verdict import Counterexample, LawResult, Verdict
 from perceptron_spec.containment import Child, Died, Stalled
 
 GREETING_SECONDS = 20.0  # of CPU time, with its imports
@@ -29,7 +30,7 @@ class Hello(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def greet(child: Child, first: Sequence[bytes] = ()) -> tuple[Hello, list[Learner]]:
     """Read its greeting, after sending `first`. Raises Gone."""
-    (line,) = _lines(child, first, 1, GREETING_SECONDS)
+    (line,) = replies(child, first, 1, GREETING_SECONDS)
     hello = _decode(line, Hello)
     return hello, [Learner(each, partial(_runs, child, at)) for at, each in enumerate(hello.learners)]
 
@@ -38,7 +39,7 @@ def _runs(child: Child, learner: int, requests: Sequence[Request]) -> Iterator[R
     addressed = (
         (msgspec.structs.replace(request, learner=learner) for request in requests) if learner else requests
     )
-    lines = _lines(
+    lines = replies(
         child, [msgspec.json.encode(request) for request in addressed], len(requests), REPLY_SECONDS
     )
     for request, line in zip(requests, lines, strict=True):
@@ -48,9 +49,10 @@ def _runs(child: Child, learner: int, requests: Sequence[Request]) -> Iterator[R
         yield run
 
 
-def _lines(child: Child, requests: Sequence[bytes], replies: int, patience: float) -> Iterator[bytes]:
+def replies(child: Child, requests: Sequence[bytes], count: int, patience: float) -> Iterator[bytes]:
+    """Send the lines, and yield the next `count` that come. Raises Gone."""
     try:
-        yield from child.exchange(requests, replies, patience)
+        yield from child.exchange(requests, count, patience)
     except Stalled as stalled:
         raise Gone(str(stalled), stalled=True) from None
     except Died as died:
@@ -86,3 +88,15 @@ def _rubbish(line: bytes, problem: str) -> Gone:
     return Gone(
         f"it answered {line[:QUOTED].decode(errors='replace')!r}, which is not the protocol: {problem}"
     )
+
+
+def with_snippets(verdict: Verdict, write: Mapping[str, Callable[[Counterexample], str]]) -> Verdict:
+    """The judge's snippets are Python. `write` has, for each learner, what makes one in another language."""
+
+    def rewritten(law: LawResult) -> LawResult:
+        if not (example := law.counterexample):
+            return law
+        example = msgspec.structs.replace(example, snippet=write[law.learner](example))
+        return msgspec.structs.replace(law, counterexample=example)
+
+    return msgspec.structs.replace(verdict, laws=[rewritten(law) for law in verdict.laws])

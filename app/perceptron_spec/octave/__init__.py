@@ -1,0 +1,128 @@
+"""Check a MATLAB or Octave file, on GNU Octave. See docs/octave.md."""
+
+import shutil
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from perceptron_properties.runs import Gone, Learner
+from perceptron_properties.verdict import Counterexample, Verdict
+from perceptron_spec.containment import Died, program_child
+from perceptron_spec.errors import UsageError
+from perceptron_spec.homework.probes import Data
+from perceptron_spec.octave import folder
+from perceptron_spec.octave.calls import Call
+from perceptron_spec.octave.discover import callable_on_data, discover
+from perceptron_spec.octave.learner import Way
+from perceptron_spec.octave.search import Attempt
+from perceptron_spec.octave.session import ARGUMENTS, Session
+from perceptron_spec.options import Options
+from perceptron_spec.protocol import Hello, with_snippets
+from perceptron_spec.verdicts import judged
+
+NO_OCTAVE = (
+    "a .m file needs GNU Octave, and octave-cli is not on the PATH; "
+    "install it with `apt install octave` or `brew install octave`, or from octave.org"
+)
+ADAPTER = """\
+function w = train(X, y, budget)
+  % X has one point a row, y is a column of -1 and +1, and budget is a number of passes.
+  [weights, bias] = your_function(X, y, budget);
+  w = [weights(:); bias];
+end
+"""
+
+
+def check_octave(
+    path: Path, others: Sequence[Path] | None, root: Path, entry: str | None, options: Options, shown: str
+) -> Verdict:
+    """With no `others`, it gets those files beside it that it names."""
+    about: dict[str, Any] = {"target": shown}
+    try:
+        about["source"] = text = folder.read(path)
+        program, files, helpers = folder.lay_out(path, text, others)
+        own = [function for function in program.functions if function.main]
+        if entry and all(function.name != entry for function in own):
+            return judged(Hello(1, reason=f"it defines no {entry}", misuse=True), [], options, **about)
+        for name in set(options.settings).difference(*(function.inputs for function in own)):
+            raise UsageError(f"{shown}: it has no parameter {name} to set")
+        calls = list(callable_on_data(program, entry, options.settings))
+        if not calls:
+            what = (
+                "none of its functions takes points and loops over them"
+                if own
+                else "it is a script, and only a function that takes the points can be checked"
+            )
+            return judged(Hello(1, reason=what, adapter=ADAPTER), [], options, **about)
+        if not shutil.which("octave-cli"):
+            return Verdict("undecided", NO_OCTAVE, seed=options.seed, **about)
+        with program_child(["octave-cli", *ARGUMENTS], files, options.limits, hidden=options.hidden) as child:
+            about["protections"] = child.protections
+            return _check(Session(child, program), helpers, calls, options, about)
+    except folder.TooLarge as large:
+        return Verdict("undecided", str(large), seed=options.seed, **about)
+    except (Gone, Died) as gone:
+        return Verdict("undecided", f"before the first case, {gone}", seed=options.seed, **about)
+
+
+def _check(
+    session: Session, helpers: list[str], calls: list[Call], options: Options, about: dict[str, Any]
+) -> Verdict:
+    if error := session.load(helpers).error:
+        return Verdict("undecided", f"Octave cannot read it: {error}", seed=options.seed, **about)
+    features = options.assignment.features if options.assignment else None
+    with np.errstate(all="ignore"):  # faulty weights overflow
+        found, failed = discover(session, calls, options.wanted, features)
+    # A private function that works does not make up for a first function that cannot be run.
+    broken = [
+        each for each in failed if each.way.call.function is session.program.functions[0] and each.seen.error
+    ]
+    if broken or not found:
+        reason = "; ".join(map(_why_not, failed[:3])) or "nothing in it trains on the points that it is given"
+        adapter = "" if any(each.seen.error for each in failed) else ADAPTER
+        return judged(Hello(1, reason=reason, adapter=adapter), [], options, **about)
+    learners = [Learner(each.abilities, each.way.runs) for each in found]
+    snippets = {each.abilities.name: partial(_snippet, each.way) for each in found}
+    return with_snippets(judged(Hello(1), learners, options, **about), snippets)
+
+
+def _why_not(attempt: Attempt) -> str:
+    way, seen = attempt.way, attempt.seen
+    if missing := way.missing(seen):
+        return missing
+    name = way.call.function.name
+    if seen.error:
+        return f"{name} raised an error{f' at line {seen.line}' * bool(seen.line)}, however the points were laid out: {seen.error}"
+    unknown = [
+        own for own, role in zip(way.call.function.inputs, way.call.roles, strict=True) if role == "unknown"
+    ]
+    if attempt.found and unknown:
+        return f"{name} did not learn with any value that was tried for {unknown[0]}; give one with --set {unknown[0]}=VALUE"
+    return f"{name} moved no weights"
+
+
+def _snippet(way: Way, example: Counterexample) -> str:
+    X, y = np.array(example.X), np.array(example.y, float)
+    start = None if example.start is None else np.array(example.start)
+    *lines, call = way.call.source(Data(X, y, start, example.rate or 0.5, example.budget or 12))
+    if example.rows:
+        inner = (
+            f"2 + mod(0:{example.rows - len(y) - 1}, {len(y) - 2})"
+            if len(y) > 2
+            else f"ones(1, {example.rows - 2})"
+        )
+        lines.insert(2, f"order = [1:{len(y) - 1}, {inner}, {len(y)}]; X = X(order, :); y = y(order);")
+    program = way.session.program
+    if any("rand" in name for function in program.reach(way.call.function) for name in function.names):
+        lines += [
+            "seed = @(n) cellfun(@(f) f('state', n), {@rand, @randn});",
+            f"seed({example.seed % 2**32});",
+        ]
+    if way.call.function is not program.functions[0]:
+        lines.append(f"% {way.call.function.name} is private, so copy it to a file of its own.")
+    if way.prompted:
+        lines.append(f"% Answer {example.budget} of its prompts with Enter, then one with q.")
+    return "\n".join(["result = {};", *lines, call, "celldisp(result)"])

@@ -1,0 +1,106 @@
+"""Try the ways to call a function, until it learns like a perceptron."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from perceptron_spec.homework.answers import best_unseen, errors
+from perceptron_spec.homework.probes import Data, probe
+from perceptron_spec.octave.calls import Call, ways
+from perceptron_spec.octave.learner import UNWATCHED, Way, kept
+from perceptron_spec.octave.session import Seen, Session
+from perceptron_spec.octave.walks import candidates, fit, read_steps
+
+ROWS = 11  # unlike any usual number of features
+WORK = 6_000_000  # for one search
+
+
+@dataclass(frozen=True)
+class Attempt:
+    way: Way
+    data: Data
+    seen: Seen
+    quality: tuple[float, ...]
+    perfect: bool = False
+    found: bool = False  # it learns, rightly or not
+
+
+def search(session: Session, call: Call, widths: Sequence[int], rows: int = ROWS) -> Attempt:
+    """The plainest way that works, or else the nearest to it."""
+    tried: list[Attempt] = []
+    enough = session.work + WORK
+    for way, features in ways(call, widths):
+        tried.append(attempt(session, way, replace(probe(features, rows), budget=40)))
+        if tried[-1].perfect:
+            return _with_ones(tried[-1])
+        if session.work > enough:
+            break
+    return max(tried, key=lambda each: each.quality)
+
+
+def attempt(session: Session, call: Call, data: Data) -> Attempt:
+    way, program, (rows, features) = Way(session, call), session.program, data.X.shape
+    (seen,) = session.run([way.job(data, turns=0, idle_wrong=1000 + 30 * rows, steps=25, survey=True)])
+    calm = not seen.error
+    found = [Attempt(way, data, seen, (0, 0, 0, calm, seen.turns > 0, seen.line or 0))]
+    walks = {
+        walk: read_steps(walk, seen, program, data, answers=True).states[:20]
+        for walk in candidates(call, seen, program, features)
+    }
+    for walk, states in walks.items():
+        if len(states) < 2:
+            continue
+        legal, along = fit(states, walk, data)
+        right = not errors(states[-1], data)
+        returned = any(
+            key[0] is call.function and key[1] in call.function.outputs
+            for key, at in program.variables.items()
+            if at == walk.variables[0]
+        )
+        # Only weights that walk well, or that it gives as its answer, are taken for its weights.
+        if along > 0.9 or returned:
+            quality = (calm, legal == 1, round(legal + along, 1), right, returned, len(states) * (legal == 1))
+            perfect = legal == 1 and (right or (calm and (len(states) > 2 or "start" in call.roles)))
+            found.append(Attempt(replace(way, walk=walk), data, seen, quality, perfect, found=True))
+    best = max(found, key=lambda each: (each.perfect, each.found, each.quality))
+    if best.way.walk and not best.perfect:
+        # Where a sweep is a function, its own weights show each step, and the caller's only where it led.
+        coarse = walks[best.way.walk]
+        finer = (walk for walk, states in walks.items() if states[:1] == coarse[:1] and coarse[1] in states[2:])
+        best = replace(best, way=replace(way, walk=next(finer, best.way.walk)))
+    return best if best.perfect or not calm else _unwatched(way, data, seen, best)
+
+
+def _unwatched(way: Way, data: Data, seen: Seen, watched: Attempt) -> Attempt:
+    """The dual form, for one, has no weights until it ends. They must then be right."""
+    if seen.cut and not watched.found:
+        seen = way.follow(data, patience=UNWATCHED)[1]
+    unseen = best_unseen([(kept(seen), data)], bias_off=False)
+    if watched.found or not unseen or unseen[1] or way.call.ones not in ("", unseen[0].layout.position):
+        return watched
+    off = replace(probe(data.X.shape[1], len(data.y), "off"), budget=40)
+    if unseen[0].layout.position != "absent":
+        # Through the origin, a bias of 0 in the wrong place would do as well.
+        unseen = best_unseen([(kept(seen), data), (kept(way.follow(off)[1]), off)], bias_off=False) or unseen
+    return Attempt(replace(way, reader=unseen[0]), data, seen, (1, 1), perfect=True, found=True)
+
+
+def _with_ones(found: Attempt) -> Attempt:
+    """With no bias of its own, it can be given a column of ones, and so be tried on more."""
+    reading = found.way.walk or found.way.reader
+    if reading and reading.layout.position == "absent":
+        for ones in ("last", "first"):
+            given = attempt(found.way.session, replace(found.way.call, ones=ones), found.data)
+            if given.perfect:
+                return given
+    return found
+
+
+def works(way: Way, features: int, rows: int) -> bool:
+    run, _ = way.follow(probe(features, rows))
+    moved = np.any(run.steps[1:] if run.steps else run.weights or 0)
+    return bool(moved) and (
+        run.ended != "raised"
+        or (bool(run.steps) and not errors((run.steps or [])[-1], probe(features, rows)))
+    )

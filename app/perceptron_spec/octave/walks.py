@@ -1,0 +1,125 @@
+"""Find the variable that moves like a perceptron's weights, and read its steps from a log."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_properties.cases import Array
+from perceptron_spec.homework.answers import errors
+from perceptron_spec.homework.probes import Data
+from perceptron_spec.homework.walks import BIAS_NAME, Layout, positions
+from perceptron_spec.octave.calls import Call, bias_output
+from perceptron_spec.octave.program import Program, Site
+from perceptron_spec.octave.session import Seen
+
+
+@dataclass(frozen=True)
+class Walk:
+    variables: tuple[int, ...]  # the vector, and the bias if it is apart
+    layout: Layout
+
+    def updates(self, program: Program) -> list[Site]:
+        return [site for site in program.sites if site.variable in self.variables and not site.afresh]
+
+    def signed(self, data: Data) -> Array:
+        """The matrix that takes its variables, one after the other, to y·score."""
+        bias = np.full((len(data.y), int(self.layout.position != "absent")), self.layout.scale)
+        return data.y[:, None] * np.hstack(
+            [bias, data.X] if self.layout.position == "first" else [data.X, bias]
+        )
+
+
+@dataclass
+class Steps:
+    states: list[list[float]]  # the start, then the weights after each update
+    lines: list[int | None]
+    restarted: bool = False  # another walk followed it
+
+
+def read_steps(walk: Walk, seen: Seen, program: Program, data: Data, answers: bool) -> Steps:
+    """Changes within one turn of a loop are one step. Where it `answers`, only a finished walk can restart."""
+    sizes = dict(zip(walk.variables, (walk.layout.size(data.X.shape[1]), 1), strict=False))
+    values: dict[int, tuple[float, ...]] = {}
+    steps, last_turn = Steps([], []), None
+    for number, turn, value in seen.log:
+        site = program.sites[number]
+        if site.variable not in sizes:
+            continue
+        if site.afresh and steps.lines:
+            if not answers or not errors(steps.states[-1], data):
+                steps.restarted = bool(site.loops) or seen.moved > turn
+                break
+            if not site.loops:
+                continue
+        if len(value) != sizes[site.variable]:
+            if steps.lines:
+                return Steps([], [])
+            continue
+        first_value = site.variable not in values
+        values[site.variable] = value
+        if len(values) < len(sizes):
+            continue
+        state = walk.layout.read((values[walk.variables[0]], values[walk.variables[-1]]))
+        if not steps.lines and (site.afresh or first_value):
+            steps.states = [state]
+        elif turn == last_turn:
+            steps.states[-1] = state
+        else:
+            steps.states.append(state)
+            steps.lines.append(site.line)
+            last_turn = turn
+    return steps
+
+
+def candidates(call: Call, seen: Seen, program: Program, features: int) -> Iterator[Walk]:
+    """Each way to read a surveyed variable as weights."""
+    sizes = {program.sites[site].variable: len(value) for site, _, value in seen.log}
+    moving = {program.sites[site].variable for site, _, _ in seen.log if not program.sites[site].afresh}
+    for (function, _), vector in program.variables.items():
+        for position in positions(sizes[vector], features) if vector in moving else ():
+            if call.ones and position != call.ones or (position == "absent" and bias_output(call.function)):
+                continue
+            if position == "absent":
+                yield Walk((vector,), Layout(position))
+                continue
+            scalars = [
+                (not BIAS_NAME.fullmatch(name.rpartition(".")[2]), bias)
+                for (scope, name), bias in program.variables.items()
+                if scope is function and sizes.get(bias) == 1
+                if BIAS_NAME.fullmatch(name.rpartition(".")[2]) or _move_together(program, vector, bias)
+            ]
+            for bias in [(bias,) for _, bias in sorted(scalars)] if position == "apart" else [()]:
+                yield from (Walk((vector, *bias), Layout(position, scale)) for scale in (1.0, -1.0))
+
+
+def _move_together(program: Program, *variables: int) -> bool:
+    these, those = (
+        {site.blocks for site in program.sites if site.variable == each and not site.afresh}
+        for each in variables
+    )
+    return bool(these & those)
+
+
+def fit(states: list[list[float]], walk: Walk, data: Data) -> tuple[float, float]:
+    """The share of its steps that are a perceptron's, and the share that lie along some point."""
+    weights = np.array(states)
+    Z = data.y[:, None] * np.column_stack([data.X, np.ones(len(data.y))])
+    legal = along = 0
+    for before, move in zip(weights, np.diff(weights, axis=0), strict=False):
+        scores = Z @ before
+        wrong = scores <= 1e-9
+        batches = [
+            Z[rows].sum(axis=0)
+            for rows in (wrong, *(wrong & ((scores < 0) | (data.y == y)) for y in (1, -1)))
+        ]
+        pushes = np.vstack([Z, *batches])
+        cosines = (
+            pushes[:, :-1] @ move[:-1] / np.linalg.norm(pushes[:, :-1], axis=1) / np.linalg.norm(move[:-1])
+        )
+        biased = (np.sign(pushes[:, -1]) == np.sign(np.round(move[-1], 9))) | (
+            walk.layout.position == "absent"
+        )
+        legal += bool(((cosines > 1 - 1e-8) & biased & np.append(wrong, [True] * 3)).any())
+        along += bool((np.abs(cosines) > 1 - 1e-8).any())
+    return legal / (len(states) - 1), along / (len(states) - 1)
