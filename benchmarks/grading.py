@@ -22,6 +22,7 @@ from pathlib import Path
 import psutil
 
 PEERS = ("pytest", "nbgrader", "otter-grader")
+COMPARED = 100  # Students in the comparison; the start of the command is shared among them.
 
 FUNCTION = """\
 import numpy as np
@@ -181,7 +182,7 @@ def notebook(cells: list[tuple[str, dict[str, object] | None]]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--peers", type=Path, default=Path.home() / ".cache" / "perceptron-spec-peers")
-    parser.add_argument("--students", type=int, default=200)
+    parser.add_argument("--students", type=int, default=200, help="in the smaller class on all cores")
     parser.add_argument("--no-scale", action="store_true", help="leave out the class of ten times the size")
     arguments = parser.parse_args()
     peers, students = arguments.peers.resolve(), arguments.students
@@ -196,7 +197,7 @@ def main() -> None:
     cores = os.sched_getaffinity(0)
     with tempfile.TemporaryDirectory() as scratch:
         os.sched_setaffinity(0, [max(cores)])
-        own = ours(Path(scratch, "one-core"), students, jobs=1)[0] / students
+        own = ours(Path(scratch, "one-core"), COMPARED, jobs=1)[0] / COMPARED
         print(
             f"| grader | seconds a submission | times `grade` |\n|---|---|---|\n| `grade` | {own:.3f} | 1 |"
         )
