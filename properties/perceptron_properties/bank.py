@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count, islice
+from typing import Literal
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def bank(seed: int, widths: tuple[int, ...], bias: bool, noisy: bool, most_rows:
     """
     pick = random.Random(seed).randint
     fitting = (c for c in _all(pick, widths, bias, noisy) if most_rows is None or len(c.y) <= most_rows)
-    return [_with_settings(pick, case, number) for number, case in enumerate(islice(fitting, SIZE))]
+    return [_with_settings(pick, case, number, bias) for number, case in enumerate(islice(fitting, SIZE))]
 
 
 def _all(pick: Pick, widths: tuple[int, ...], bias: bool, noisy: bool) -> Iterator[Case]:
@@ -93,16 +94,16 @@ def _inseparable_kinds(pick: Pick, bias: bool) -> list[Callable[[int], Case]]:
     ]
 
 
-def _with_settings(pick: Pick, case: Case, number: int) -> Case:
+def _with_settings(pick: Pick, case: Case, number: int, bias: bool) -> Case:
     """A start, budget and seed. A learner gets only those that it takes."""
     start = None
     if number > 16 and number % 7 == 0:
         start = case.separator
     elif number > 16 and number % 7 in (2, 5):
-        start = np.array([pick(-4, 4) / 2 for _ in range(case.X.shape[1] + 1)])
+        start = np.array([pick(-4, 4) / 2 for _ in range(case.X.shape[1])] + [pick(-4, 4) / 2 * bias])
     budget = 8 if number < 16 else (8, 1, 8, 2, 1)[number % 5]
-    twin = {3: "rate", 9: "budget"}.get(number % 12)
-    return replace(case, start=start, budget=budget, seed=pick(0, 2**31 - 1), twin=twin)  # type: ignore[arg-type]
+    twins: dict[int, Literal["rate", "budget"]] = {3: "rate", 9: "budget"}
+    return replace(case, start=start, budget=budget, seed=pick(0, 2**31 - 1), twin=twins.get(number % 12))
 
 
 def first_step(width: int, sign: int, copies: int = 1, size: float = 1024) -> Case:

@@ -68,7 +68,6 @@ class Bench:
         takes, start = self.abilities.takes, None
         if "start" in takes:
             start = [0.0] * (case.X.shape[1] + 1) if case.start is None else case.start.tolist()
-            start[-1] *= self.abilities.bias
         most = PATIENT_STEPS if patient else STEPS
         if case.overlap is not None:
             allowed = ending.allowance(case.budget, len(case.y))

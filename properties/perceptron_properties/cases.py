@@ -6,7 +6,7 @@ arithmetic on them is exact and ties really happen.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -75,22 +75,36 @@ def separable(
 
     Without `bias` the boundary passes through the origin. `tight` puts every point as near it as the grid allows.
     """
+    grid = ([pick(-reach, reach) for _ in range(features)] for _ in range(size))
+    return separated(pick, features, grid, margin=margin, reach=reach, unit=unit, bias=bias, tight=tight)
+
+
+def separated(
+    pick: Pick,
+    features: int,
+    grid: Iterable[list[int]],
+    *,
+    margin: float = 0.0,
+    reach: int = 3,
+    unit: float = 1.0,
+    bias: bool = True,
+    tight: bool = False,
+) -> Case:
+    """As `separable`, from two or more given points: it picks a boundary, and moves them clear of it."""
     normal = [pick(-2, 2) for _ in range(features)]
     pivot = pick(0, features - 1)
     normal[pivot] = normal[pivot] or 1
     offset = pick(-reach, reach) if bias else 0
     clearance = max(1, math.ceil(margin * math.hypot(*normal) / unit))
-    points, labels = [], []
-    for row in range(size):
-        point = [pick(-reach, reach) for _ in range(features)]
+    points, labels = [list(point) for point in grid], []
+    for point in points:
         score = offset + sum(weight * value for weight, value in zip(normal, point, strict=True))
         label = 1 if score >= 0 else -1
-        if row == size - 1 and -label not in labels:
+        if point is points[-1] and -label not in labels:
             label = -label
         if tight or label * score < clearance:
             moves = math.ceil((clearance - label * score) / abs(normal[pivot]))
             point[pivot] += moves * label * (1 if normal[pivot] > 0 else -1)
-        points.append(point)
         labels.append(label)
     return Case(
         np.array(points) * float(unit), np.array(labels, float), np.array([*normal, offset * unit], float)

@@ -20,6 +20,10 @@ def name_fault(law: str, breaks: Breaks, trials: Sequence[Trial]) -> str | None:
     idle = broken.fault == "never-ends" and trial.steps is not None and not trial.separates(trial.steps[-1])
     if broken.fault not in (None, "stops-early", "one-pass", "updates-on-right") and not idle:
         return broken.fault
+    if not any(each.moved for each in trials) and (trial.steps is None or any(_off_zero(t) for t in trials)):
+        return "never-moves" if any(_off_zero(t) for t in trials) else "strict-tie"
+    if law == "pocket-walks" and broken.step is None and _never_worsens(trials):
+        return "greedy-pocket"
     if law in ("pocket-best", "pocket-monotone"):
         return _pocket_fault([trial for trial, _ in breaks], trials)
     if trial.steps is None:
@@ -27,6 +31,15 @@ def name_fault(law: str, breaks: Breaks, trials: Sequence[Trial]) -> str | None:
     if broken.step is not None:
         return _step_fault(breaks, trials)
     return _ending_fault([trial for trial, _ in breaks], trials) or broken.fault
+
+
+def _off_zero(trial: Trial) -> bool:
+    return trial.start is not None and bool((trial.frame.Z @ trial.start < 0).any())
+
+
+def _never_worsens(trials: Sequence[Trial]) -> bool:
+    walks = [trial.errors(trial.steps[1:])[0] for trial in trials if trial.steps is not None and trial.moved]
+    return bool(walks) and all((np.diff(errors, axis=0) <= 0).all(axis=0).any() for errors in walks)
 
 
 def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
@@ -43,6 +56,7 @@ def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
         shrunk_after = (before + moves) @ after / ((before + moves) ** 2).sum(axis=1)
     deltas = [(np.where(trial.case.y > 0, 1, low) - scores)[:, None] * moves for low in (0, 1)]
     readings = (
+        ("reversed", trial.same(-moves, moved), wrong & (trial.rule.algorithm != "pocket" or step == 0)),
         ("updates-on-right", trial.same(moves, moved), anywhere),
         (
             "greedy-pocket",
@@ -50,6 +64,8 @@ def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
             anywhere,
         ),
         ("reversed", trial.same(-moves, moved), anywhere),
+        ("overwrites", (np.isclose(moves[:, :-1], after[:-1]) & before[:-1].any()).all(axis=1), wrong),
+        ("overwrites", anywhere & before[:-1].any() & ~after[:-1].any() & ~kept[-1], anywhere),
         ("frozen-bias", partial & ~moves[:, :-1][:, ~kept[:-1]].any(axis=1), wrong),
         ("ignored-feature", partial & kept[-1], wrong),
         (
@@ -57,7 +73,6 @@ def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
             trial.same(np.trunc(before + moves), after) | trial.same(np.trunc(moves), moved),
             wrong,
         ),
-        ("overwrites", trial.same(moves, after), wrong),
         ("keeps-last", trial.same(earlier + moves, after).any(axis=0), wrong),
         (
             "delta-step",
@@ -80,13 +95,13 @@ def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
 
 def _step_fault(breaks: Breaks, trials: Sequence[Trial]) -> str | None:
     read = []
-    for trial in [trial for trial, _ in breaks if trial.steps is not None][:24]:
-        for step in np.flatnonzero(~replay.legal_steps(trial))[:2]:
+    for trial in [trial for trial, _ in breaks if trial.steps is not None][-24:]:
+        for step in np.flatnonzero(~replay.legal_steps(trial))[:3]:
             name, row = read_step(trial, int(step))
             read.append((name, None if row is None else trial.case.y[row]))
     votes = Counter(name for name, _ in read)
     name, count = votes.most_common(1)[0] if read else (None, 0)
-    if name == "overwrites" and votes["keeps-last"]:
+    if name == "overwrites" and votes["keeps-last"] >= 2:
         name = "keeps-last"  # from zero, the two look the same in the first sweep
     if votes["reversed"] >= len(read) / 3 > 0:
         labels = Counter(label for name, label in read if name == "reversed")

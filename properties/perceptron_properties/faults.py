@@ -203,6 +203,7 @@ FAULTS = {
 
 # Faults that a law names by itself.
 OTHER_WORDS = {
+    "never-moves": "its weights never move",
     "never-ends": "it does not end on data that a line separates",
     "raises": "it raises an error on valid data",
     "wrong-answer": "the weights that it answers with are not the ones that it learned",

@@ -40,6 +40,7 @@ PLACES = {
     **dict.fromkeys(("skips-first", "skips-last", "one-pass"), "scan"),
     **dict.fromkeys(("stops-early", "stops-one-short", "never-ends", "ignores-budget"), "loop"),
 }
+SAID_BY_A_STEP = ("wrong-sign", "label-left-out", "shuffled-labels", "updates-on-right")
 BATCHES = (8, 8, 8, 8, 16, 16, 32, 32, 64, 128, 200)
 
 
@@ -158,7 +159,7 @@ def _result(
     else:
         words = words_for(fault) if fault else f"{why.got}; expected: {why.expected}"
     line = _line(trial, why, law, fault)
-    if tally is first and (did := diagnosis.what_it_did(trial, why)):
+    if tally is first and fault in SAID_BY_A_STEP and (did := diagnosis.what_it_did(trial, why)):
         words = f"{f'line {line}' if line else 'it'} {did}" + (
             f": {words}" if fault == "shuffled-labels" else ""
         )

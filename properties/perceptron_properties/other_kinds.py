@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_properties import bank, replay
 from perceptron_properties.bench import Bench
+from perceptron_properties.cases import listed
 from perceptron_properties.diagnosis import read_step
 from perceptron_properties.trial import Trial, parallel
 
@@ -22,6 +23,8 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
         return "it also updates on right points near the boundary: a margin perceptron"
     if "another-size" in readings and all(_slows_down(trial) for trial in walks):
         return "its rate falls as it goes"
+    if not slips and _holds_rows_out(bench):
+        return "it trains on only some of the rows that it is given"
     if _rescales(bench):
         return "it rescales the points or the weights, so its steps cannot be read"
     return None
@@ -47,6 +50,20 @@ def _slows_down(trial: Trial) -> bool:
         sizes.append([np.abs(moved).max() / np.abs(move).max() for move in wrong if parallel(move, moved)])
     pairs = zip(sizes, sizes[1:], strict=False)
     return all(sizes) and all(min(later) <= max(earlier) * 1.001 for earlier, later in pairs)
+
+
+def _holds_rows_out(bench: Bench) -> bool:
+    """Whether a lone point is learned in some of the inner places, and never met in others."""
+    rows = bench.abilities.rows or 40
+    if rows < 20:
+        return False
+    three = listed([[4, 0], [-4, 0], [-1, 1]], [1, -1, 1], [1, 2], bench.widths[0])
+    places = [2, rows // 4, rows // 2, rows - 5, rows - 4, rows - 3, *range(3, 13)]
+    orders = [[2 if row == place else row % 2 for row in range(rows)] for place in places]
+    trials = bench.trials([replace(three.take(order), seed=seed) for seed, order in enumerate(orders)])
+    walks = [trial.steps for trial in trials if trial.steps is not None and trial.separates(trial.steps[-1])]
+    missed = [t for t in trials if t.steps is not None and t.moved and t.steps[-1, 1] == t.steps[0, 1]]
+    return len(walks) > len(trials) / 2 and any(not trial.separates(trial.last) for trial in missed)  # type: ignore[arg-type]
 
 
 def _rescales(bench: Bench) -> bool:

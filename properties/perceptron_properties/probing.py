@@ -75,6 +75,7 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
         starts=starts,
         repeatable=all(_seen(a) == _seen(b) for (_, a), (_, b) in zip(some, again, strict=False)),
         heeds_budget=any(_seen(a) != _seen(b) for (_, a), (_, b) in zip(some, brief, strict=False)),
+        moves=len({str((run.steps or [run.weights])[-1]) for _, run in samples}) > len(bench.widths),
         draws=any(run.draws > 1 for _, run in samples),
     )
 

@@ -11,7 +11,16 @@ from perceptron_reference import pla
 
 def size(case: Case) -> tuple[float, ...]:
     start = 0 if case.start is None else 1
-    return len(case.y), case.X.shape[1], start, float((case.X % 1 != 0).sum()), float(np.abs(case.X).sum())
+    odd = not case.X.any(axis=1).all() or case.separator is None  # a point at 0 hides what was done with it
+    return (
+        max(len(case.y), 4),
+        odd,
+        len(case.y),
+        case.X.shape[1],
+        start,
+        float((case.X % 1 != 0).sum()),
+        float(np.abs(case.X).sum()),
+    )
 
 
 def shrink(case: Case, fails: Callable[[Case], bool], narrowest: int, bias: bool, tries: int) -> Case:
@@ -26,7 +35,7 @@ def shrink(case: Case, fails: Callable[[Case], bool], narrowest: int, bias: bool
             if len(tried) > tries:
                 return case
             proved = _with_proof(simpler, bias)
-            if proved is not None and fails(proved):
+            if size(proved) <= size(case) and fails(proved):
                 case = proved
                 break
         else:
@@ -58,7 +67,7 @@ def _simpler(case: Case, narrowest: int) -> Iterator[Case]:
             yield replace(case, X=values)
 
 
-def _with_proof(case: Case, bias: bool) -> Case | None:
+def _with_proof(case: Case, bias: bool) -> Case:
     """The case with those of its proofs that still hold, or a new separator."""
     Z = case.signed()
     if case.overlap is not None and not (case.overlap @ Z).any():

@@ -1,10 +1,10 @@
 """Hypothesis strategies for datasets that carry their proof.
 
-Each gives a `Case`: `X`, `y` (±1, both present), and either `separator` or `overlap`. Nothing is filtered, so no
-health check needs suppressing, and failures shrink towards two points with small whole coordinates.
+Each gives a `Case`: `X`, `y` (±1, both present), and either `separator` or `overlap`. Nothing is filtered,
+so no health check needs suppressing, and failures shrink towards two points with small whole coordinates.
 
-`features` is a number or a strategy for one. The default is 2 or 4: the plane, and the five dimensions of four
-features with the bias input.
+`features` is a number or a strategy for one. The default is 2 or 4: the plane, and the five dimensions of
+four features with the bias input.
 """
 
 from collections.abc import Callable
@@ -40,24 +40,28 @@ def separable(
     |---|---|
     | `ties` | the second point scores exactly 0 after an update on the first (at any `margin` up to 1) |
     | `narrow` | every point hugs the boundary, on a grid of 1/16 |
-    | `far` | the points and their boundary lie 16 to 64 from the origin on every axis |
+    | `far` | moved by 16 to 64 on every axis, so that the boundary is at least 13 from the origin |
     | `duplicates` | some points repeat |
     | `large`, `small` | the whole picture, `margin` too, is scaled by 2^10 to 2^40, or by the inverse |
     """
-    if not 0 <= margin <= (1 if kind == "ties" else 2**20):
-        raise InvalidArgument(f"margin={margin!r} is out of range for kind={kind!r}")
+    widest = 1 if kind == "ties" else 2**20
+    if not isinstance(margin, int | float | np.number) or not 0 <= margin <= widest:
+        raise InvalidArgument(f"margin={margin!r} must be from 0 to {widest} for kind={kind!r}")
 
-    def build(pick: Pick, width: int, size: int) -> Case:
+    def build(draw: st.DrawFn, width: int, fewest: int) -> Case:
+        pick = _picker(draw)
         if kind == "ties":
-            return cases.with_ties(pick, width, size)
-        if kind == "narrow":
-            return cases.separable(pick, width, size, margin=margin, reach=32, unit=1 / 16, tight=True)
-        copies = pick(1, size - 2) if kind == "duplicates" else 0
-        case = cases.with_duplicates(pick, cases.separable(pick, width, size - copies, margin=margin), copies)
+            return cases.with_ties(pick, width, pick(fewest, max_size))
+        narrow, spare = kind == "narrow", int(kind == "duplicates")
+        reach, unit = (32, 1 / 16) if narrow else (3, 1.0)
+        # As a list, so that shrinking can drop any point.
+        point = st.lists(st.integers(-reach, reach), min_size=width, max_size=width)
+        grid = draw(st.lists(point, min_size=fewest - spare, max_size=int(max_size) - spare))
+        case = cases.separated(pick, width, grid, margin=margin, reach=reach, unit=unit, tight=narrow)
+        if kind == "duplicates":
+            return cases.with_duplicates(pick, case, pick(1, max_size - len(grid)))
         if kind == "far":
-            return cases.shifted(
-                case, np.array([pick(16, 64) * (1.0 - 2 * pick(0, 1)) for _ in range(width)])
-            )
+            return _far(pick, case)
         if kind in ("large", "small"):
             return cases.scaled(case, (2.0 if kind == "large" else 0.5) ** pick(10, 40))
         return case
@@ -78,7 +82,11 @@ def inseparable(
         "xor": cases.xor,
         "noise": cases.noisy,
     }
-    return _built(lambda *sizes: builders[kind](*sizes), features, min_size, max_size, kind, tuple(builders))
+
+    def build(draw: st.DrawFn, width: int, fewest: int) -> Case:
+        return builders[kind](_picker(draw), width, draw(st.integers(fewest, max_size)))
+
+    return _built(build, features, min_size, max_size, kind, tuple(builders))
 
 
 def datasets(*, features: Features = _USUAL, max_size: int = 12) -> st.SearchStrategy[Case]:
@@ -91,7 +99,7 @@ def datasets(*, features: Features = _USUAL, max_size: int = 12) -> st.SearchStr
 
 @st.composite
 def with_settings(draw: st.DrawFn, data: st.SearchStrategy[Case]) -> Case:
-    """Those datasets with a start (zero or on the grid), a rate that is a power of two, a budget and a seed."""
+    """Those datasets with a start (zero or on the grid), a rate (a power of two), a budget and a seed."""
     case = draw(data)
     width = case.X.shape[1] + 1
     start = draw(st.none() | st.lists(st.integers(-8, 8), min_size=width, max_size=width))
@@ -104,8 +112,25 @@ def with_settings(draw: st.DrawFn, data: st.SearchStrategy[Case]) -> Case:
     )
 
 
+def _picker(draw: st.DrawFn) -> Pick:
+    return lambda low, high: draw(st.integers(low, int(high)))
+
+
+def _far(pick: Pick, case: Case) -> Case:
+    assert case.separator is not None
+    # A move along the boundary would leave it near the origin, so every axis moves across it the same way.
+    across = np.where(case.separator[:-1] < 0, -1.0, 1.0) * (1 - 2 * pick(0, 1))
+    return cases.shifted(case, across * [pick(16, 64) for _ in across])
+
+
+def _whole(name: str, value: object, least: int) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise InvalidArgument(f"{name}={value!r} must be a whole number, at least {least}")
+    return int(value)
+
+
 def _built(
-    build: Callable[[Pick, int, int], Case],
+    build: Callable[[st.DrawFn, int, int], Case],
     features: Features,
     min_size: int,
     max_size: int,
@@ -114,17 +139,12 @@ def _built(
 ) -> st.SearchStrategy[Case]:
     if kind not in kinds:
         raise InvalidArgument(f"kind={kind!r} must be one of {', '.join(kinds)}")
-    if isinstance(features, int) and features < 1:
-        raise InvalidArgument(f"features={features} must be at least 1")
-    fewest = max(min_size, _FEWEST.get(kind, 2))
-    if fewest > max_size:
-        raise InvalidArgument(f"max_size={max_size} must be at least {fewest} here")
+    widths = features if isinstance(features, st.SearchStrategy) else st.just(_whole("features", features, 1))
+    fewest = max(_whole("min_size", min_size, 0), _FEWEST.get(kind, 2))
+    _whole("max_size", max_size, fewest)
 
     @st.composite
     def case(draw: st.DrawFn) -> Case:
-        width = features if isinstance(features, int) else draw(features)
-        return build(
-            lambda low, high: draw(st.integers(low, high)), width, draw(st.integers(fewest, max_size))
-        )
+        return build(draw, _whole("features", draw(widths), 1), fewest)
 
     return case()

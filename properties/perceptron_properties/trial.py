@@ -58,6 +58,7 @@ class Conventions:
     sweeps: bool = False  # a budget of 1 is one sweep
     heeds_budget: bool = False
     budget_counts: str = ""  # passes or updates, where that could be seen
+    moves: bool = True  # its weights have been seen to leave their start
     draws: bool = False  # it draws single points at random, right ones too
     repeatable: bool = True  # the same seed gives the same walk, whatever the budget and rate
 
@@ -242,5 +243,7 @@ class Trial:
 
 def parallel(these: Array, those: Array) -> bool:
     """Whether one is a positive multiple of the other, so that both draw the same boundary."""
-    these, those = these * np.abs(those).max(), those * np.abs(these).max() if those.any() else these * 2
-    return bool(np.abs(these - those).max() <= 10 * TOLERANCE * np.abs(those).max())
+    size, other = np.abs(these).max(), np.abs(those).max()
+    if not size or not other:
+        return bool(size == other)
+    return bool(np.abs(these / size - those / other).max() <= 10 * TOLERANCE)

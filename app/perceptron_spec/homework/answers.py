@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_spec.homework.names import BIAS_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.steps import Numbers, numbers
-from perceptron_spec.homework.walks import BIAS_NAME, Layout, positions
+from perceptron_spec.homework.walks import Layout, positions
 
-WEIGHTS_NAME = re.compile(
-    r"(.*_)?(w|ws|weights?|theta|th|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?", re.IGNORECASE
-)
 Path = tuple[Any, ...]  # keys, from the names `result`, `model` and `start`
 Leaves = dict[Path, Numbers]
 

@@ -17,6 +17,7 @@ from perceptron_spec.homework.walks import Layout
 
 # Arguments that get a name of their own, so that they can be looked at afterwards.
 NAMED = {"X": "points", "y": "labels", "negatives": "negatives", "positives": "positives", "start": "weights"}
+OFF_ZERO = 0.0625  # some learners, faulty or not, never leave zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Call:
     parameters: list[list[Parameter]]
     settings: dict[str, Any] = field(default_factory=dict)
     shape: Shape = field(default_factory=Shape)
-    layout: Layout | None = None  # of the start that it takes; with none, any start that it needs is zeros
+    layout: Layout | None = None  # of the start that it takes; with none, any start that it needs is OFF_ZERO
     repeat: Reader | bool = False  # a call is one sweep, so call again, feeding back the weights read thus
     predict: str = ""
 
@@ -60,7 +61,14 @@ class Call:
         ]
         first = f"{self.name}({self._arguments(self.passed[0])})"
         if self.method:
-            lines += [f"model = {first}", *([f"model.{self.shape.prepare}()"] if self.shape.prepare else [])]
+            lines += [
+                f"model = {first}",
+                *(
+                    [f"model.{self.shape.prepare}".replace("columns", self.shape.argument("features"))]
+                    if self.shape.prepare
+                    else []
+                ),
+            ]
             call = f"result = model.{self.method}({self._arguments(self.passed[1])})"
         else:
             call = f"result = {first}" if self.method is None else f"model = {first}"
@@ -83,7 +91,7 @@ class Call:
         if self.layout and data.start is not None:
             names["w"], names["b"] = self.layout.write(data.start)
         elif self.roles & {"start", "other start"}:
-            names["w"] = np.zeros(data.X.shape[1] + bool(self.shape.ones) + self.shape.extra)
+            names["w"] = np.full(data.X.shape[1] + bool(self.shape.ones) + self.shape.extra, OFF_ZERO)
         return names
 
     def run(self, names: dict[str, Any], moves: Any = None) -> None:
@@ -124,7 +132,7 @@ class Call:
             vector = {"first": f"np.r_[{bias}, start[:-1]]", "last": f"np.r_[start[:-1], {bias}]"}
             lines.append(f"w, b = {vector.get(self.layout.position, 'start[:-1]')}, {bias}")
         elif self.roles & {"start", "other start", "bias start"}:
-            lines.append(f"w, b = np.zeros({self.shape.argument('features')}), 0.0")
+            lines.append(f"w, b = np.full({self.shape.argument('features')}, {OFF_ZERO}), 0.0")
         setup, call = self.source
         lines += [setup, f"for _ in range(budget):\n    {call}" if self.repeat else call]
         shown = (

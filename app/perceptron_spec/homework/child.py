@@ -51,8 +51,8 @@ def _load(job: Job, stack: ExitStack) -> tuple[Hello, list[Found]]:
         return examine(target, (job.entry or "").rpartition(".")[2], job, stack)
     program = Program(job.text, job.file)
     stack.enter_context(chance.tamed(program.current))
-    discovery = _discovery(World(program.current, job.file, program), job.text, job)
-    found = discovery.in_program(job.entry)
+    discovery = Discovery(World(program.current, job.file, program), job.text, job)
+    found = discovery.in_program()
     imports = sorted(
         program.imports | {name for name in sys.modules if name.startswith("perceptron_reference")}
     )
@@ -66,17 +66,13 @@ def examine(target: Any, name: str, job: Job, stack: ExitStack) -> tuple[Hello, 
     current = stack.enter_context(live.watched(target))
     stack.enter_context(chance.tamed(current))
     file, text = live.source_of(target)
-    discovery = _discovery(World(current, file, traced=bool(file) and not text), text, job)
+    discovery = Discovery(World(current, file, traced=bool(file) and not text), text, job)
     found = discovery.in_target(name, target)
     return msgspec.structs.replace(_hello(discovery, found), source=text), found
 
 
-def _discovery(world: World, text: str, job: Job) -> Discovery:
-    return Discovery(world, text, job.settings, job.algorithm, job.features, job.rows, job.importing)
-
-
 def _hello(discovery: Discovery, found: list[Found]) -> Hello:
-    if unused := set(discovery.settings) - set(_set_names(discovery)):
+    if unused := set(discovery.job.settings) - set(_set_names(discovery)):
         return Hello(1, reason=f"it has no parameter {min(unused)} to set", misuse=True)
     if not found:
         return Hello(1, reason=report.why_none(discovery), adapter=report.ADAPTER)

@@ -1,23 +1,24 @@
 """Find the learners in a file, or in one function or class."""
 
-import inspect
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
-from perceptron_properties.verdict import Algorithm
-from perceptron_spec.homework import roles
+import numpy as np
+from msgspec.structs import replace
+
+from perceptron_spec.homework import callables
+from perceptron_spec.homework.callables import PERCEPTRON, may_train, says_it_trains
 from perceptron_spec.homework.calls import Call
-from perceptron_spec.homework.files import SEPARATORS, Serving
-from perceptron_spec.homework.probes import ROWS
+from perceptron_spec.homework.files import Serving
+from perceptron_spec.homework.job import Job
 from perceptron_spec.homework.refine import Found, named_as, refine, title
-from perceptron_spec.homework.search import Attempt, attempts, search
-from perceptron_spec.homework.shapes import FORMS, ONES, STARTS, Shape
+from perceptron_spec.homework.scripts import run_script, search_script
+from perceptron_spec.homework.search import Attempt
+from perceptron_spec.homework.sizes import Sizes
 from perceptron_spec.homework.ways import Way, World
 
-PERCEPTRON = re.compile(r"percep|pocket|pla($|[^a-z])|update_weights", re.IGNORECASE)
-TRAINS = re.compile(r"fit|train|learn|update|run|" + PERCEPTRON.pattern, re.IGNORECASE)
 OTHER_MODEL = re.compile(
     r"adaline|logistic|regress|pegasos|svm|gradient|mlp|kernel|voted|multi", re.IGNORECASE
 )
@@ -27,254 +28,169 @@ OTHER_MODEL = re.compile(
 class Discovery:
     world: World
     text: str
-    settings: dict[str, Any] = field(default_factory=dict)
-    asked: Algorithm | None = None
-    features: int | None = None  # the assignment's, which are tried first
-    rows: int | None = None
-    importing: str = ""  # Python that brings `{name}` into scope
+    job: Job
     tried: list[Attempt] = field(default_factory=list)
     # What came of loading the file.
     namespace: dict[str, Any] = field(default_factory=dict)
-    loading_errors: list[BaseException] = field(default_factory=list)
+    errors: list[BaseException] = field(default_factory=list)
     needed: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        numbers = dict.fromkeys(
-            int(number) for number in re.findall(r"(?<![\w.])\d{1,4}(?![\w.])", self.text)
-        )
-        self.numbers = list(numbers)
-        widths = [width for number in numbers if 3 <= number <= 30 for width in (number, number - 1)]
-        widths.sort(key=lambda width: width not in (3, 10))
-        self.widths = list(dict.fromkeys(filter(None, (self.features, 4, 2, *widths))))[:8]
-        sizes = sorted(
-            (n for n in numbers if 24 <= n <= 1000), key=lambda size: (size not in (400, 500, 100), size)
-        )
-        self.sizes = list(dict.fromkeys(filter(None, (ROWS, self.rows, *sizes))))[:6]
+        self.sizes = Sizes.of(self.text, self.job.features, self.job.rows)
+        self.hooks = self.world.current.hooks
 
-    def in_target(self, name: str, target: Any) -> list[Found]:
+    def in_target(self, name: str, target: Any, serving: Serving | None = None) -> list[Found]:
         """The learners of a function or class that was asked for by name."""
-        for call in self._calls(name, target, asked_for=True):
-            self.tried.append(self._search_call(call))
-        return self._chosen()
+        calls = list(callables.calls_of(name, target, self.job.settings))
+        likely = [call for call in calls if may_train(call, self.hooks) or says_it_trains(call)]
+        for call in [call for call in calls if call.method == "fit"] or likely or calls[-1:]:
+            self._search(call, serving if self._reads_data(call) else None)
+        return self._chosen(asked_for=True)
 
-    def in_program(self, entry: str | None) -> list[Found]:
+    def in_program(self) -> list[Found]:
         program = self.world.program
         assert program
-        scripts = attempts(Way(self.world, serving=Serving(self.widths[0]), reruns=True))
-        namespace, read = dict(program.namespace), bool(program.server.opened)
-        self.namespace, self.loading_errors, self.needed = (
-            namespace,
-            list(program.errors),
-            list(program.needed),
-        )
-        own = {name: value for name, value in namespace.items() if callable(value) and program.owns(value)}
-        if entry:
-            return self.in_target(entry, namespace[entry]) if callable(namespace.get(entry)) else []
-        data = {name for name, value in namespace.items() if hasattr(value, "__len__") and _is_data(value)}
-        calls = [call for name, value in own.items() for call in self._calls(name, value)]
-        calls.sort(key=lambda call: (not self._trains(call), not TRAINS.search(call.title)))
-        later, hooks = [], self.world.current.hooks
-        for call in calls:
-            reads = {
-                name for each in hooks.reach(call.method or call.name) for name in hooks.outer.get(each, ())
-            }
-            if not call.roles & {"X", "negatives"} or reads & data:
-                later.append(call)
-            elif self._trains(call) or not self._any_found():
-                self.tried.append(self._search_call(call))
-        if read and (self._untried_sites() or any(attempt.found for attempt in scripts)):
-            self.tried += self._search_script(scripts)
-        for call in later:
-            if self._trains(call) and self._untried_sites(
-                self.world.current.hooks.reach(call.method or call.name)
+        script = run_script(self.world, Serving(self.sizes.features[0]))
+        self.namespace, self.errors, self.needed = dict(program.namespace), program.errors, program.needed[:]
+        serving = script[0].way.serving if program.server.opened else None
+        inline = None if serving else program.inline.swaps()
+        if inline:
+            serving = Serving(inline[0], inline=inline[1])
+        if self.job.entry:
+            target = self.namespace.get(self.job.entry)
+            return self.in_target(self.job.entry, target, serving) if callable(target) else []
+        own = {name: value for name, value in self.namespace.items() if program.owns(name, value)}
+        calls = [call for name in own for call in callables.calls_of(name, own[name], self.job.settings)]
+        calls = [call for call in calls if may_train(call, self.hooks) or says_it_trains(call)]
+        calls.sort(key=lambda call: (not may_train(call, self.hooks), not says_it_trains(call)))
+        given = [call for call in calls if call.roles & {"X", "negatives"} and not self._reads_data(call)]
+        for call in given:
+            if not self._found() or (
+                may_train(call, self.hooks) and (says_it_trains(call) or self._untried(call))
             ):
-                self.tried.append(self._search_call(call, reruns=True))
-        return self._chosen()
+                self._search(call, None)
+        if serving and (self._untried() or self._drives_a_sweep(script)):
+            self.tried += search_script(
+                self.world, run_script(self.world, serving) if inline else script, self.sizes
+            )
+        for call in calls:
+            # What a pocket function returns counts too, and only a call shows that.
+            wanted = self._untried(call) or self._answers_for_a_pocket(call)
+            if call not in given and wanted and (self._reads_data(call) or self._reads_files(call)):
+                self._search(call, serving or Serving())
+        return self._chosen(asked_for=False)
 
-    def _any_found(self) -> bool:
-        return any(attempt.found for attempt in self.tried)
+    def _search(self, call: Call, serving: Serving | None) -> None:
+        tries = 400 if says_it_trains(call) else 0 if self._found() else 100
+        self.tried.append(callables.search_call(self.world, call, self.sizes, self.text, serving, tries))
 
-    def _trains(self, call: Call) -> bool:
-        hooks = self.world.current.hooks
-        return bool(
-            hooks.reach(call.method or ("__init__" if call.method == "" else call.name)) & hooks.trains
+    def _found(self) -> bool:
+        return any(attempt.way.walk or attempt.perfect for attempt in self.tried)
+
+    def _reads_data(self, call: Call) -> bool:
+        """Whether it reads arrays from the top level, which must then be made again for each case."""
+        outer = {
+            name for each in callables.reach(call, self.hooks) for name in self.hooks.outer.get(each, ())
+        }
+        values = [self.namespace.get(name) for name in outer]
+        return any(
+            isinstance(each, np.ndarray | list) or type(each).__name__ == "DataFrame" for each in values
         )
 
-    def _untried_sites(self, within: set[str] | None = None) -> bool:
-        """Whether some loop that might move weights has been part of no walk so far."""
-        covered = {site for attempt in self.tried if attempt.found for site in attempt.fired}
-        sites = self.world.current.hooks.sites.values()
+    def _reads_files(self, call: Call) -> bool:
+        mentioned = callables.reach(call, self.hooks) | self.hooks.reach("__init__")
+        return bool(
+            mentioned & {"open", "loadtxt", "genfromtxt", "read_csv", "read_table", "loadmat", "stdin"}
+        )
+
+    def _untried(self, call: Call | None = None) -> bool:
+        """Whether something that might move weights, within its reach, has not run in any walk so far."""
+        covered = {
+            site for attempt in self.tried if attempt.way.walk or attempt.perfect for site in attempt.fired
+        }
+        within = callables.reach(call, self.hooks) if call else None
         return any(
             site.moves
             and site.id not in covered
             and (within is None or site.scope.rpartition(".")[2] in within)
-            for site in sites
+            for site in self.hooks.sites.values()
         )
 
-    def _calls(self, name: str, target: Any, asked_for: bool = False) -> Iterator[Call]:
-        if not isinstance(target, type):
-            call = Call(name, target, None, roles.parameters([target], self.settings, False), self.settings)
-            if asked_for or self._trains(call) or TRAINS.search(name):
-                yield call
-            return
-        methods = [
-            each for each, value in inspect.getmembers(target, inspect.isroutine) if not each.startswith("__")
-        ]
-        if asked_for and "fit" in methods:
-            methods = ["fit"]
-        for method in [*methods, ""]:
-            function = getattr(target, method, None)
-            bound = isinstance(inspect.getattr_static(target, method, None), staticmethod | classmethod)
-            groups = roles.parameters([target, function], self.settings, skip_self=not bound)
-            call = Call(name, target, method, groups, self.settings)
-            if (self._trains(call) and (method or self.world.program)) or (
-                method and TRAINS.fullmatch(method)
-            ):
-                yield call
+    def _answers_for_a_pocket(self, call: Call) -> bool:
+        walks = [attempt.way.walk for attempt in self.tried if attempt.way.walk and not attempt.way.call]
+        scopes = {self.hooks.sites[site].scope for walk in walks for site in walk.updates}
+        return call.title in scopes and (self.job.algorithm == "pocket" or "pocket" in call.title.lower())
 
-    def _search_call(self, call: Call, reruns: bool = False) -> Attempt:
-        has = {parameter.role for group in call.parameters for parameter in group}
-        labelled = bool(has & {"y", "negatives"})
-        forms = [form for form, (_, labels) in FORMS.items() if bool(labels) == labelled]
-        forms = [form for form in forms if "frame" not in form or "pandas" in self.text]
-        prepare = [
-            name for name in dir(call.target) if call.method and re.match("_?(init|reset|build)", name)
-        ]
-        given = bool(has & {"X", "negatives"})
-        choices: dict[str, Sequence[Any]] = {
-            "ones": list(ONES)[:3] if given else [""],
-            "low": [-1, 0] if "negatives" not in has else [-1],
-            "form": forms if given else ["rows"],
-            "extra": [0, 1, -1] if has & {"features", "start"} else [0],
-            "start": list(STARTS) if "start" in call.roles else [None],
-            "features": self.widths,
-            "unknown": ["50", "len(y)", "columns", "1", "None"] if "unknown" in has else ["50"],
-            "prepare": ["", *prepare],
-            "rows": self.sizes,
-            "separators": SEPARATORS if reruns or not given else SEPARATORS[:1],
-        }
-        functions = [call.target, getattr(call.target, call.method or "", None)]
-        bias_off = roles.turns_bias_off(functions, self.settings)
+    def _drives_a_sweep(self, script: list[Attempt]) -> bool:
+        """The top level may hold the rule for stopping, or know how to call what we could not."""
+        return any(attempt.found for attempt in script) or not all(attempt.perfect for attempt in self.tried)
 
-        def attempt(features: int, rows: int, separators: tuple[str, str], **shape: Any) -> Attempt:
-            serving = Serving(features, rows, separators, shape["low"])
-            found = attempts(Way(self.world, replace(call, shape=Shape(**shape)), serving, reruns), bias_off)[
-                0
-            ]
-            reading = found.way.walk or found.way.reader
-            if (
-                given
-                and not shape["ones"]
-                and reading
-                and reading.layout.position == "absent"
-                and not bias_off
-            ):
-                # With no bias of its own, it can be given a column of ones, and so tried on more.
-                ones = attempt(features, rows, separators, **{**shape, "ones": "first"})
-                return ones if ones.quality >= found.quality else found
-            return found
-
-        return search(choices, attempt)
-
-    def _search_script(self, first: list[Attempt]) -> list[Attempt]:
-        """Each walk may need its data laid out in a way of its own, so keep the best for each."""
-        best: dict[frozenset[int], Attempt] = {}
-        choices: dict[str, Sequence[Any]] = {
-            "separators": SEPARATORS,
-            "rows": self.sizes,
-            "features": self.widths,
-            "low": [-1, 0],
-            "header": [False, True],
-            "label_first": [False, True],
-        }
-
-        def attempt(**serving: Any) -> Attempt:
-            laid_out = Serving(**serving)
-            found = (
-                first
-                if laid_out == first[0].way.serving
-                else attempts(Way(self.world, serving=laid_out, reruns=True))
-            )
-            for each in found:
-                if each.way.walk and (
-                    each.way.walk.updates not in best or each.quality > best[each.way.walk.updates].quality
-                ):
-                    best[each.way.walk.updates] = each
-            fresh = [each for each in found if not each.way.walk or each.way.walk.updates not in settled]
-            return (
-                min(fresh, key=lambda each: each.quality)
-                if fresh
-                else replace(found[0], quality=(0,), found=False, perfect=False)
-            )
-
-        settled: set[frozenset[int]] = set()
-        last = search(choices, attempt)
-        self.tried.append(replace(last, found=False))
-        if (
-            best and last.error and len(self.sizes) > 1
-        ):  # a second algorithm may be due on a file of another size
-            settled |= best.keys()
-            search(
-                {
-                    key: values if key == "rows" else [getattr(last.way.serving, key)]
-                    for key, values in choices.items()
-                },
-                attempt,
-            )
-        return [self._with_header(each) for each in best.values()]
-
-    def _with_header(self, attempt: Attempt) -> Attempt:
-        """A program that drops its file's first line must be given one to drop."""
-        way = attempt.way
-        titled = attempts(Way(self.world, serving=replace(way.serving, header=True), reruns=True))
-        same = [
-            each
-            for each in titled
-            if each.way.walk and way.walk and each.way.walk.updates == way.walk.updates
-        ]
-        return same[0] if same and same[0].quality[:5] >= attempt.quality[:5] else attempt
-
-    def _chosen(self) -> list[Found]:
-        found = [attempt for attempt in self.tried if attempt.found]
-        sound = [attempt for attempt in found if attempt.perfect]
+    def _chosen(self, asked_for: bool) -> list[Found]:
+        sound = [attempt for attempt in self.tried if attempt.perfect]
         chosen: dict[object, Found] = {}
-        for attempt in sorted(found, key=_preference, reverse=True):
-            way, name = attempt.way, title(attempt.way)
-            covered = any(way.walk.updates & other.fired if way.walk else True for other in sound)
-            like_one = (
-                way.walk
-                and way.walk.fit[1] > 0.97
-                and (PERCEPTRON.search(name) or way.walk.fit[0] > 0.5 or not way.call)
-            )
-            if not attempt.perfect and (covered or (chosen and (not like_one or OTHER_MODEL.search(name)))):
+        for attempt in sorted((each for each in self.tried if each.found), key=_preference, reverse=True):
+            way, walk = attempt.way, attempt.way.walk
+            if not attempt.perfect:
+                # It may be a helper of a sound learner, called wrongly, or another model altogether.
+                helps = any(_helps(attempt, other) for other in sound)
+                named = asked_for or (way.call is not None and says_it_trains(way.call))
+                like_one = walk and (PERCEPTRON.search(title(way)) or walk.fit[0] > 0.5 or not way.call)
+                labelled = not way.call or bool(way.call.roles & {"y", "negatives"})
+                telling = (
+                    walk
+                    and (labelled or walk.fit[0] > 0.5)
+                    and (attempt.quality.calm or len(walk.states) > 3)
+                )
+                if (
+                    helps
+                    or not (telling or named)
+                    or (chosen and (not like_one or OTHER_MODEL.search(title(way))))
+                ):
+                    continue
+            key = walk and walk.updates, named_as(way)
+            if (key in chosen and not chosen[key].abilities.sweeps) or (
+                not way.call and _is_called(way, chosen.values())
+            ):
                 continue
-            key = way.walk.updates if way.walk else None, named_as(way)
-            if key in chosen and not chosen[key].abilities.sweeps:
-                continue
-            learner = refine(
-                way,
-                self.asked,
-                self.numbers,
-                self.importing.replace("{name}", way.call.name if way.call else ""),
-            )
+            learner = refine(way, self.job, self.sizes)
             # A sweep, and the loop that calls it, can each be wrong.
             chosen.setdefault((*key, learner.abilities.sweeps) if key in chosen else key, learner)
-        return list(chosen.values())
+        return _named_apart(list(chosen.values()))
 
 
-def _preference(attempt: Attempt) -> tuple[Any, ...]:
-    way = attempt.way
-    scopes = {way.world.current.hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
-    own = way.call is not None and any(scope.endswith(way.call.method or way.call.name) for scope in scopes)
+def _helps(attempt: Attempt, sound: Attempt) -> bool:
+    walk, other = attempt.way.walk, sound.way.walk
     return (
-        attempt.perfect,
-        bool(way.walk),
-        not way.reruns,
-        attempt.quality[:4],
-        own,
-        bool(TRAINS.search(title(way))),
+        not walk
+        or bool(walk.updates & sound.fired)
+        or bool(other and other.drivers and other.drivers < walk.drivers)
     )
 
 
-def _is_data(value: Any) -> bool:
-    return (hasattr(value, "shape") and bool(value.shape)) or isinstance(value, list)
+def _is_called(way: Way, chosen: Iterable[Found]) -> bool:
+    """Whether a script's walk lies in a function that is judged already, and goes on to its own end."""
+    scopes = {way.world.current.hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
+    return any(each.abilities.name in scopes and not each.abilities.sweeps for each in chosen)
+
+
+def _named_apart(found: list[Found]) -> list[Found]:
+    names = [each.abilities.name for each in found]
+    numbered = (name if name not in names[:at] else f"{name} ({at + 1})" for at, name in enumerate(names))
+    return [
+        Found(each.way, replace(each.abilities, name=name))
+        for each, name in zip(found, numbered, strict=True)
+    ]
+
+
+def _preference(attempt: Attempt) -> tuple[object, ...]:
+    way, call = attempt.way, attempt.way.call
+    scopes = {way.world.current.hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
+    own = call is not None and any(scope.endswith(call.method or call.name) for scope in scopes)
+    return (
+        attempt.perfect,
+        attempt.quality[:4],
+        not way.reruns,
+        bool(call),
+        own,
+        bool(call and says_it_trains(call)),
+    )

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_properties.cases import Array, held_out
+from perceptron_spec.homework.inline import Swap
 from perceptron_spec.homework.probes import ROWS, Data, probe
 
 # Between the features, and before the label.
@@ -27,6 +28,9 @@ class Serving:
     low: int = -1  # the label of the negative class
     label_first: bool = False
     header: bool = False
+    numbered: bool = False  # each row begins with its number
+    absent: bool = False  # there are no files at all
+    inline: tuple[Swap, ...] = ()  # it makes its own data, which is replaced
     train: str | None = None  # the one file that gets the case; the others get other points
 
 
@@ -42,6 +46,8 @@ class Server:
 
     def points(self, path: Any) -> Array:
         name = str(path)
+        if self.serving.absent:
+            raise FileNotFoundError(name)
         self.opened += [name] * (name not in self.opened)
         self.lines_read += len(self.data.y)
         return self.data.X if self.serving.train in (None, name) else held_out(self.data.X)
@@ -50,6 +56,7 @@ class Server:
         serving = self.serving
         between, before = (separator,) * 2 if separator in (",", ";", "|") else serving.separators
         rows = [list(map(repr, row)) for row in self.points(path).tolist()]
+        rows = [[str(number), *row] for number, row in enumerate(rows, 1)] if serving.numbered else rows
         labels = ["1" if label > 0 else str(serving.low) for label in self.data.y.tolist()]
         for _ in range(max(header, serving.header)):
             rows.insert(0, [f"x{number + 1}" for number in range(len(rows[0]))])
@@ -130,6 +137,8 @@ class Server:
             }
         elif name == "requests":
             changes = {"get": download}
+        elif name == "sklearn.model_selection":
+            changes = {"train_test_split": lambda *arrays, **_: [each for each in arrays for _ in range(2)]}
         elif name == "codecs":
             changes = {"open": self.open}
         elif name == "pathlib":
@@ -138,7 +147,16 @@ class Server:
         vars(module).update(changes)
 
 
-READERS = ("numpy", "pandas", "scipy.io", "urllib.request", "requests", "codecs", "pathlib")
+READERS = (
+    "numpy",
+    "pandas",
+    "scipy.io",
+    "urllib.request",
+    "requests",
+    "sklearn.model_selection",
+    "codecs",
+    "pathlib",
+)
 
 
 def _is_library_file(path: Any) -> bool:

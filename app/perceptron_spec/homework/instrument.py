@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 DRAWING = re.compile(r"plot|draw|show|visuali|display|animat|graph", re.IGNORECASE)
+_COPIES = {"copy", "deepcopy", "array", "asarray", "list", "tuple", "reshape", "flatten", "ravel", "astype"}
 
 
 class Cut(BaseException):
@@ -45,6 +46,8 @@ class Site:
     recurs: bool = False  # its new value is made from its old one
     adds: bool = False  # it has a + or a -
     moves: bool = False  # it adds more than a constant, so it might be an update
+    writes: bool = False  # it adds, or has a function work on the old value
+    selects: bool = False  # it picks one of several values, as `min` does
     steers: bool = True  # something else in its loops may read the variable
     elementwise: frozenset[str] = frozenset()  # the names in the subscript
 
@@ -183,7 +186,15 @@ class _Block:
             if root is None:
                 continue
             name, parts = _last_name(root), list(ast.walk(value))
-            recurs = isinstance(node, ast.AugAssign) or name in map(_last_name, parts)
+            shadows = {
+                bound
+                for each in parts
+                if isinstance(each, ast.comprehension)
+                for bound in _names(each.target)
+            }
+            recurs = isinstance(node, ast.AugAssign) or (
+                name in map(_last_name, parts) and name not in shadows
+            )
             operators = [
                 getattr(each, "op", None) for each in (node, *parts) if not isinstance(each, ast.UnaryOp)
             ]
@@ -191,7 +202,10 @@ class _Block:
             counts = isinstance(getattr(value, "right", value), ast.Constant | ast.List | ast.JoinedStr)
             moves = not counts and (adds or name.startswith("w")) and (recurs or bool(self.loops))
             steers = self.steers(node, name)
-            site = self.site(node, root, subscripts, recurs=recurs, adds=adds, moves=moves, steers=steers)
+            selects = any(isinstance(each, ast.IfExp) or _last_name(each) in ("min", "max") for each in parts)
+            facts = {"recurs": recurs, "adds": adds, "moves": moves, "steers": steers, "selects": selects}
+            called = isinstance(value, ast.Call) and _last_name(value.func) not in _COPIES
+            site = self.site(node, root, subscripts, writes=adds or (recurs and called), **facts)
             index = [ast.Name(each, ast.Load(), **_place(node)) for each in sorted(site.elementwise)]
             after.append(_hook(node, site.id, "assigned", root, *index))
             # Reading it early is safe only where the statement is sure to read it too.
@@ -214,12 +228,21 @@ class _Block:
             ", ".join(map(ast.unparse, subscripts)),
             tuple(number for number, _ in self.loops),
             *(self.guard or (None, None, 0)),
-            elementwise=frozenset(name for part in subscripts for name in _names(part)),
+            elementwise=frozenset(name for part in subscripts or self.beside(node) for name in _names(part)),
             **facts,
         )
         self.hooks.switch()
         self.hooks.sites[site.id] = site
         return site
+
+    def beside(self, node: ast.stmt) -> list[ast.expr]:
+        """A number that is stepped next to `w[j]`, in the loop over j, is part of the same update."""
+        loop = self.loops[-1][1] if self.loops else None
+        if not isinstance(loop, ast.For) or node not in loop.body or not isinstance(node, ast.AugAssign):
+            return []
+        others = [each.target for each in loop.body if isinstance(each, ast.AugAssign)]
+        counter = ast.unparse(loop.target)
+        return [loop.target] if any(counter in map(ast.unparse, _root(each)[1]) for each in others) else []
 
     def steers(self, node: ast.stmt, name: str) -> bool:
         if not self.loops:
@@ -298,8 +321,8 @@ def _surely_read(node: ast.AST, name: str) -> Iterator[ast.AST]:
 
 
 def _counts_to_a_cap(loop: ast.While) -> bool:
-    """Whether it tests a variable that it adds to and never resets."""
-    counted, reset, tested = set(), set(), set()
+    """Whether it tests a variable that it only adds to, against one that it does not set."""
+    counted, reset, tests = set[str](), set[str](), []
     for node in ast.walk(loop):
         if isinstance(node, ast.AugAssign):
             counted |= {_last_name(node.target)} if isinstance(node.value, ast.Constant) else set()
@@ -312,5 +335,6 @@ def _counts_to_a_cap(loop: ast.While) -> bool:
                     else reset
                 ).add(name)
         elif isinstance(node, ast.If | ast.While):
-            tested |= set(map(_last_name, ast.walk(node.test)))
-    return bool((counted - reset) & tested - {""})
+            parts = [each for each in ast.walk(node.test) if isinstance(each, ast.Compare)] or [node.test]
+            tests += [set(map(_last_name, ast.walk(part))) - {""} for part in parts]
+    return any(names & counted and not names & reset for names in tests)

@@ -8,11 +8,15 @@ import sys
 import time
 import traceback
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from perceptron_spec.homework.files import READERS, Input, Server
+from perceptron_spec.homework.inline import Inline
 from perceptron_spec.homework.instrument import Cut, Hooks, Skip
+from perceptron_spec.homework.shapes import evaluate
 from perceptron_spec.homework.standins import SCENERY, StandIn, restore_numpy
 from perceptron_spec.homework.watch import Current
 
@@ -26,6 +30,7 @@ class Program:
     def __init__(self, text: str, name: str) -> None:
         self.name, self.hooks, self.server = name, Hooks(), Server()
         self.current = Current(self.hooks)
+        self.inline = Inline()
         self.imports: set[str] = set()
         self.needed: list[str] = []  # the missing modules that were called
         self.errors: list[BaseException] = []
@@ -60,6 +65,7 @@ class Program:
 
     def run(self, last: int | None = None) -> None:
         """Run it afresh. Only the `last` statement may raise: a failed plot or cell costs the others nothing."""
+        first_run = not self.namespace
         module = sys.modules[MAIN] = ModuleType(MAIN)
         self.namespace, self.errors = vars(module), []
         self.namespace.update(__builtins__=self._builtins, __file__=self.name)
@@ -72,6 +78,12 @@ class Program:
                 if number == last:
                     raise
                 self.errors += [error] * (not isinstance(error, Cut | Skip))
+            if first_run:
+                self.inline.note(number, self.namespace)
+            for swap in self.server.serving.inline:
+                if swap.statement == number:
+                    data = self.server.data
+                    self.namespace[swap.name] = evaluate(swap.source, {"np": np, "X": data.X, "y": data.y})
 
     def _prompt(self, *question: Any) -> str:
         self.current.watch.prompts += 1
@@ -93,7 +105,14 @@ class Program:
                 pass
             else:
                 self._take_over()
-                return module
+                gone = {
+                    part: StandIn(f"{name}.{part}", self.needed.append)
+                    for part in fromlist or ()
+                    if part != "*"
+                }
+                if all(hasattr(module, part) for part in gone):
+                    return module
+                return SimpleNamespace(**{part: getattr(module, part, gone[part]) for part in gone})
         return StandIn(name if fromlist else top, self.needed.append)
 
     def _take_over(self) -> None:
@@ -121,8 +140,10 @@ class Program:
                     self.errors.append(error)
         return self._siblings[name]
 
-    def owns(self, value: Any) -> bool:
-        return getattr(value, "__module__", None) in (MAIN, *self._siblings)
+    def owns(self, name: str, value: Any) -> bool:
+        """Whether it is a function or class of the program's own, under a name that Python can call."""
+        own = isinstance(value, FunctionType | type) and value.__module__ in (MAIN, *self._siblings)
+        return own and name.isidentifier()
 
 
 def _is_main(node: ast.stmt) -> bool:

@@ -93,7 +93,7 @@ class Recorder(Watch):
         if steps.over:
             return self._end("returned") if self.hooks.sites[switch].adds else None
         site = self.hooks.sites[switch]
-        if steps.update(part, seen, index_key(site, index) if index else site.index, site.adds, site.line):
+        if steps.update(part, seen, index_key(site, index) if index else site.index, site.writes, site.line):
             self.left, self.stage, self.draws = self.rest, 0, 0
             if len(steps.states) > self.max_steps:
                 steps.forget()
@@ -171,9 +171,7 @@ class Recorder(Watch):
         training = any(
             file == loop.file and loop.first <= line <= loop.last for file, line in places for loop in inner
         )
-        return self.steps.over or (
-            self.steps.count > 0 and (not training or (self.script and self.least_score() >= 0))
-        )
+        return self.steps.over or (self.steps.count > 0 and not training)
 
     def lines(self, file: str) -> list[int | None]:
         """The line of each update, where it lies in `file`."""

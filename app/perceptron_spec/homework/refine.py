@@ -9,9 +9,11 @@ import numpy as np
 from perceptron_properties.runs import Abilities, Run
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework import answers
-from perceptron_spec.homework.probes import ROWS, probe
+from perceptron_spec.homework.job import Job
+from perceptron_spec.homework.probes import ROWS, Kind, probe
 from perceptron_spec.homework.search import data_for, survey
 from perceptron_spec.homework.shapes import FORMS, ONES, STARTS
+from perceptron_spec.homework.sizes import Sizes
 from perceptron_spec.homework.walks import Layout, with_pocket
 from perceptron_spec.homework.watch import Watch
 from perceptron_spec.homework.ways import Way
@@ -32,13 +34,12 @@ def title(way: Way) -> str:
     assert way.walk
     site = way.world.current.hooks.sites[min(way.walk.updates)]
     return (
-        site.scope
-        or f"the loop at line {min((way.plan.hooks.loops[n].first for n in site.loops), default=site.line)}"
-    )
+        site.scope and f"the script's {site.scope}"
+    ) or f"the loop at line {min((way.plan.hooks.loops[n].first for n in site.loops), default=site.line)}"
 
 
 def named_as(way: Way) -> Algorithm | None:
-    for name in reversed(title(way).lower().split(".")):
+    for name in reversed(re.split(r"[. ]", title(way).lower())):
         if "pocket" in name or re.search("aver|avg", name):
             return "pocket" if "pocket" in name else "averaged"
         if name == "pla":
@@ -46,17 +47,17 @@ def named_as(way: Way) -> Algorithm | None:
     return None
 
 
-def refine(way: Way, asked: Algorithm | None, sizes: list[int], importing: str) -> Found:
+def refine(way: Way, job: Job, sizes: Sizes) -> Found:
     way = _with_one_training_file(way)
     if way.walk:
         noisy = data_for(way, "noisy", budget=40)
         way = replace(way, walk=with_pocket(way.walk, survey(way, noisy)[0], noisy))
-    way = _with_answer(_without_repeats(way), asked)
+    way = _with_answer(_without_repeats(way), job.algorithm)
     way = _with_predictions(_with_start(_as_sweeper(way)))
-    return Found(way, _abilities(way, _fixed_features(way), _fixed_rows(way, sizes), importing))
+    return Found(way, _abilities(way, _fixed_features(way), _fixed_rows(way, sizes), job.importing))
 
 
-def _steps(way: Way, kind: str = "through", budget: int = 60) -> list[list[float]]:
+def _steps(way: Way, kind: Kind = "through", budget: int = 60) -> list[list[float]]:
     return way.follow(data_for(way, kind, budget), 60, 0)[0].steps or []
 
 
@@ -230,8 +231,9 @@ def _with_predictions(way: Way) -> Way:
 
 
 def _works(way: Way, features: int, rows: int) -> bool:
-    for kind in ("through", "noisy")[: 1 + bool(way.walk and (way.walk.pocket or named_as(way)))]:
-        data = replace(probe(features, rows, kind), budget=3)  # type: ignore[arg-type]
+    kinds: tuple[Kind, ...] = ("through", "noisy")
+    for kind in kinds[: 1 + bool(way.walk and (way.walk.pocket or named_as(way)))]:
+        data = replace(probe(features, rows, kind), budget=3)
         if kind == "noisy" and rows == 2:
             data = replace(data, X=data.X[[0, 0]])
         run, outcome = way.follow(data, 12, 0)
@@ -245,15 +247,15 @@ def _fixed_features(way: Way) -> int | None:
     features = way.serving.features
     if features not in (2, 4) or not _works(way, 6 - features, way.serving.rows):
         return features
-    return features if way.reruns else None
+    # A bias that is stepped once for each weight has another step for each number of them.
+    sites = [way.world.current.hooks.sites[site] for site in way.walk.updates] if way.walk else []
+    return features if way.reruns or any(site.elementwise and not site.index for site in sites) else None
 
 
-def _fixed_rows(way: Way, sizes: list[int]) -> int | None:
+def _fixed_rows(way: Way, sizes: Sizes) -> int | None:
     features, rows = way.serving.features, way.serving.rows
     if rows == ROWS and not _works(way, features, 2):
-        return next(
-            (size for size in sorted(sizes) if 4 <= size < ROWS and _works(way, features, size)), ROWS
-        )
+        return next((size for size in sizes.small if _works(way, features, size)), ROWS)
     return None if rows == ROWS else rows
 
 
@@ -267,10 +269,14 @@ def _abilities(way: Way, features: int | None, rows: int | None, importing: str)
         "queries": call and call.predict,
     }
     way.follow(data_for(way), 12, 0)
-    served = way.serving.train or next(iter(program.server.opened), None) if program else None
+    opened = program.server.opened if program and not way.serving.absent else []
+    served = way.serving.train or next(iter(opened), None)
+    inline = " and ".join(swap.name for swap in reversed(way.serving.inline))
     low = call.shape.low if call and not served else way.serving.low
     conventions = {
-        "points": f"read from {served}"
+        "points": f"in place of {inline}"
+        if inline
+        else f"read from {served}"
         if served
         else "two arrays, by class"
         if "negatives" in roles
@@ -284,7 +290,7 @@ def _abilities(way: Way, features: int | None, rows: int | None, importing: str)
         conventions["bias input"] = "supplied by the caller"
     if abs(layout.scale) != 1:
         conventions["bias input"] = f"{layout.scale:g}"
-    if "negatives" in roles:
+    if "negatives" in roles or inline:
         del conventions["labels"]
     return Abilities(
         name=title(way),
@@ -298,7 +304,9 @@ def _abilities(way: Way, features: int | None, rows: int | None, importing: str)
         conventions=conventions,
         lines=_lines(way),
         needs=next(iter(program.needed), "") if program else "",
-        call=_as_file(way, served) if served or not call else call.snippet(importing),
+        call=_as_file(way, served)
+        if served or inline or not call
+        else call.snippet(importing.replace("{name}", call.name)),
     )
 
 
@@ -323,6 +331,11 @@ def _lines(way: Way) -> dict[str, int]:
 
 
 def _as_file(way: Way, path: str | None) -> str:
+    if way.serving.inline:
+        lines = "".join(f"data[{swap.name!r}] = {swap.source}\n" for swap in way.serving.inline)
+        return (
+            f"data = {{}}\n{lines}print(data)  # Now run your program with these values in place of its own."
+        )
     between, before = way.serving.separators
     label, point = "label" if way.serving.low < 0 else "max(label, 0)", f"{between!r}.join(map(str, x))"
     fields = (label, point) if way.serving.label_first else (point, label)

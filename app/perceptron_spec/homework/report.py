@@ -24,7 +24,7 @@ def to_install(module: str) -> str:
 
 def why_none(discovery: Discovery) -> str:
     program, file = discovery.world.program, discovery.world.file
-    errors = [*discovery.loading_errors, *(attempt.error for attempt in discovery.tried if attempt.error)]
+    errors = [*discovery.errors, *(attempt.error for attempt in discovery.tried if attempt.error)]
     needed = [str(error) for error in errors if isinstance(error, Missing)] + discovery.needed
     if needed:
         return to_install(needed[0])

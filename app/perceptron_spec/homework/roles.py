@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from perceptron_spec.homework.walks import BIAS_NAME
+from perceptron_spec.homework.names import BIAS_NAME
 
 _COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
 _UNITS = (
@@ -22,10 +22,10 @@ PATTERNS = {
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
     "rate": r"(eta|eta0|lr|l_?rate|lrate|rate|.*learn.*|step(_?size)?|speed|gain|alpha|mu|rho|ita|yita|eita)_?",
-    "budget": rf"(.*_)?{_COUNT}{_UNITS}(_?(num|number|count|cnt|times?|limit|max|bound))?_?|t|t_max|max_t|limit|budget|times",
-    "features": _COUNT
-    + r"(input_|feature_)?(d|dims?|dimensions?|size|len|length|num)|(n|num|number|no|nb)_?(of_)?(features?|inputs?|weights)",
-    "rows": r"(n|num|number|no)_?(of_)?(samples?|rows?|points?|data|examples?)|(data|sample)_?(size|num|len)",
+    "budget": rf"(.*_)?{_COUNT}{_UNITS}(_?(num|number|count|cnt|times?|limit|max|bound))?_?|.*_times|t|t_max|max_t|limit|budget|times",
+    "features": r"(.*_)?(n_?)?(dims?|dimensions?)|d|(input|feature|weight|w)s?_?(size|len|length|num|count)|size|(n|num|number|no|nb)_?(of_)?(features?|inputs?|weights)",
+    "rows": r"(n|num|number|no|count|size|len)_?(of_)?(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
+    r"|(data|sample|train|test)_?(size|num|len|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
     "start": r"(.*_)?(w|w0|ws|weights?|theta|th|coef|start)(_.*)?|init(ial)?",
     "y": r"(.*_)?(y|ys|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?)(_.*)?|y(train|test|tr|te)|(train|test)y",
@@ -74,10 +74,16 @@ def parameters(
             b for a, b in zip(every, every[1:], strict=False) if changes.get(a, a.role) == "X" and b.required
         )
         changes |= {b: "y" for b in after if b.role in ("unknown", "X") or b.name in ("t", "d")}
+    # A nameless vector just before a bias is the weights.
+    for a, b in zip(every, every[1:], strict=False):
+        if a.role == "unknown" and a not in changes and b.required and BIAS_NAME.fullmatch(b.name):
+            changes |= {a: "start", b: "bias start"}
     rates = [parameter for parameter in every if parameter.role == "rate"]
     if any(rate.name != "alpha" for rate in rates):
         changes |= {rate: "other" for rate in rates if rate.name == "alpha"}
-    changes |= {parameter: "other start" for parameter in [p for p in every if p.role == "start"][1:]}
+    starts = [parameter for parameter in every if parameter.role == "start"]
+    changes |= {each: "bias start" for each in starts[1:] if BIAS_NAME.fullmatch(each.name)}
+    changes |= {parameter: "other start" for parameter in starts[1:] if parameter not in changes}
     recast = [
         [Parameter(p.name, changes.get(p, p.role), p.required, p.by_name, p.value) for p in group]
         for group in found

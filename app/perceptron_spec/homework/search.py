@@ -2,34 +2,51 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_properties.runs import Run
 from perceptron_spec.homework import answers
-from perceptron_spec.homework.probes import Data, probe
+from perceptron_spec.homework.probes import Data, Kind, probe
 from perceptron_spec.homework.walks import Walk, find_walks
 from perceptron_spec.homework.watch import Survey
 from perceptron_spec.homework.ways import Outcome, Way
 
-TURNS = 12_000
-MOST_TRIES, MOST_EFFORT = 400, 600_000
+TURNS = 8_000
+MOST_EFFORT = 300_000  # turns and assignments, for one search
+NOTHING, ANSWER, WALK = range(3)
+
+
+class Quality(NamedTuple):
+    """More is better, field by field."""
+
+    seen: int = NOTHING
+    likeness: float = 0  # of its steps to the points; for an answer, minus its errors
+    both_classes: bool = False  # under the wrong labels, a right program may step for one class only
+    legal: float = 0  # the share of its steps; where nothing was seen, minus the errors that it raised
+    calm: bool = False  # it neither raised nor hung
+    progress: float = 0
 
 
 @dataclass(frozen=True)
 class Attempt:
     way: Way
-    quality: tuple[float, ...]  # more is better
-    found: bool = False
-    perfect: bool = False
+    quality: Quality
     error: BaseException | None = None
     fired: frozenset[int] = frozenset()  # the sites that ran
     effort: int = 0
 
+    @property
+    def found(self) -> bool:
+        return self.quality.seen > NOTHING
 
-def data_for(way: Way, kind: Any = "through", budget: int = 60) -> Data:
+    @property
+    def perfect(self) -> bool:
+        return self.quality[:2] == (ANSWER, 0) or self.quality[:5] == (WALK, 1, True, 1, True)
+
+
+def data_for(way: Way, kind: Kind = "through", budget: int = 60) -> Data:
     return replace(probe(way.serving.features, way.serving.rows, kind), budget=budget)
 
 
@@ -43,65 +60,77 @@ def attempts(way: Way, bias_off: bool = False) -> list[Attempt]:
     """What comes of running it once on the probe: one attempt for each walk, or one for its answer."""
     data, program = data_for(way), way.world.program
     watch, outcome = survey(way, data)
-    failures = [outcome.error] if outcome.raised else program.errors if program and not way.call else []
-    error, effort = next(iter(failures), None), watch.turns + watch.time + 20 * len(data.y)
+    errors = [outcome.error] if outcome.raised else program.errors if program and not way.call else []
     fired = frozenset(event.site.id for events in watch.log.values() for event in events[:40])
-    progress = -len(failures), min(watch.turns / len(data.y), 2)
-    walks = [
-        walk
-        for walk in find_walks(watch, data, bias_off)
-        if not way.call or walk.statement == watch.statement
-    ]
-    others = (
-        frozenset(site for walk in find_walks(watch, data) for site in walk.updates)
-        if way.reruns
-        else frozenset()
+    progress = Quality(legal=-len(errors), progress=min(watch.turns / len(data.y), 2))
+    base = Attempt(
+        way, progress, next(iter(errors), None), fired, watch.turns + watch.time + 10 * len(data.y)
     )
-    found = []
-    for walk in walks[:1] if way.call else walks:
-        walked = replace(way, walk=walk, others=others)
-        run, _ = walked.follow(data, 120, 0)
-        right = bool(run.steps) and _least_score(run, data) >= 0
-        whole = _both_classes(walk, data)
-        calm = run.ended not in ("raised", "stuck") or (right and run.ended == "raised" and bool(way.call))
-        calm = calm and (run.ended != "cut" or not right or not walked.follow(data, 120, 1)[0].open_ended)
-        quality = 2, *walk.rank[:2], whole, calm, walk.layout.position != "absent", right
-        found.append(Attempt(walked, quality, True, walk.legal and whole and calm, error, fired, effort))
+    walks = find_walks(watch, data, bias_off)
+    walks = [walk for walk in walks if len(walk.states) > 3 or not isinstance(base.error, IndexError)]
+    others = frozenset(site for walk in walks for site in walk.updates)
+    if way.call:
+        walks = [walk for walk in walks if walk.statement == watch.statement][:1]
     if (
         way.call
-        and not outcome.raised
-        and not any(attempt.way.walk and len(attempt.way.walk.states) > 1 for attempt in found)
+        and not (outcome.raised or watch.too_wide)
+        and not any(len(walk.states) > 1 for walk in walks)
     ):
-        unseen = _unseen(way, data, bias_off)
-        if unseen and (not found or unseen[1] < len(data.y) / 4):
-            reader, wrong = unseen
-            return [Attempt(replace(way, reader=reader), (1, -wrong), True, wrong == 0, None, fired, effort)]
-    return found or [Attempt(way, (0, *progress), error=error, fired=fired, effort=effort)]
+        unseen = _unseen(way, data, outcome, bias_off)
+        if unseen and (not walks or unseen[1] < len(data.y) / 4):
+            return [replace(base, way=replace(way, reader=unseen[0]), quality=Quality(ANSWER, -unseen[1]))]
+    ways = [replace(way, walk=walk, others=others) for walk in walks]
+    if not way.call:  # a script runs much that is no part of one walk
+        return [replace(base, way=w, quality=_quality(w, data), fired=_during(watch, w)) for w in ways] or [
+            base
+        ]
+    return [replace(base, way=each, quality=_quality(each, data)) for each in ways] or [base]
 
 
-def _least_score(run: Run, data: Data) -> float:
-    weights = np.array((run.steps or [])[-1])
-    return float((data.y * (data.X @ weights[:-1] + weights[-1])).min()) if weights.any() else -1
+def _during(watch: Survey, way: Way) -> frozenset[int]:
+    assert way.walk
+    first, last = way.walk.span
+    events = (event for log in watch.log.values() for event in log if first <= event.time <= last)
+    return way.walk.updates | {event.site.id for event in events}
+
+
+def _quality(way: Way, data: Data) -> Quality:
+    assert way.walk
+    legal, likeness = way.walk.fit
+    run, _ = way.follow(data, 80 if legal == 1 else 8, 0)
+    right = bool(run.steps) and answers.errors(run.steps and run.steps[-1], data) == 0
+    # Running out of mistakes may raise, but running off the end means that it wants more rows.
+    calm = run.ended not in ("raised", "stuck") or (right and "out of" not in run.error)
+    if right and run.ended == "cut" and not way.walk.pocket:
+        # Sized for other data, it may wait for ever to count as many right points as that has.
+        calm = not replace(way).follow(data, 80, 1)[0].open_ended
+    return Quality(WALK, round(likeness, 2), _both_classes(way.walk, data), round(legal, 2), calm, right)
 
 
 def _both_classes(walk: Walk, data: Data) -> bool:
-    """Under the wrong labels, a right program may take legal steps for one class only."""
+    if len(walk.states) < 3:
+        return False
     moves = np.diff(np.nan_to_num([walk.layout.read(state)[:-1] for state in walk.states[:60]]), axis=0)
     rows = np.abs(moves @ (data.X / np.linalg.norm(data.X, axis=1)[:, None]).T).argmax(axis=1)
     return len(set(data.y[rows])) == 2
 
 
-def _unseen(way: Way, data: Data, bias_off: bool) -> tuple[answers.Reader, int] | None:
+def _unseen(way: Way, data: Data, surveyed: Outcome, bias_off: bool) -> tuple[answers.Reader, int] | None:
+    if not surveyed.error and not answers.best_unseen([(surveyed.kept, data)], bias_off):
+        return None
     runs = [(way.follow(data, 400, 0)[1].kept, data)]
     first = answers.best_unseen(runs, bias_off)
-    if first and first[0].layout.position != "absent":
+    biased = (each for each in answers.readers(runs[0][0], data.X.shape[1], [1.0]) if each.bias_fits)
+    if first and any(reader.layout.position != "absent" for reader in biased):
         off = data_for(way, "off")
         runs.append((way.follow(off, 400, 0)[1].kept, off))
     return answers.best_unseen(runs, bias_off) if runs[-1][0] else first
 
 
-def search(choices: Mapping[str, Sequence[Any]], attempt: Callable[..., Attempt]) -> Attempt:
-    """Change one choice at a time while that helps. If nothing is found so, go through their combinations."""
+def search(
+    choices: Mapping[str, Sequence[Any]], attempt: Callable[..., Attempt], combinations: int
+) -> Attempt:
+    """Change one choice at a time while that helps. If no walk is found so, try so many combinations."""
     tried: dict[tuple[Any, ...], Attempt] = {}
 
     def at(picks: tuple[Any, ...]) -> Attempt:
@@ -109,32 +138,39 @@ def search(choices: Mapping[str, Sequence[Any]], attempt: Callable[..., Attempt]
             tried[picks] = attempt(**dict(zip(choices, picks, strict=True)))
         return tried[picks]
 
-    def spent() -> bool:
-        return sum(each.effort for each in tried.values()) > MOST_EFFORT
+    def done(best: tuple[Any, ...]) -> bool:
+        return at(best).perfect or sum(each.effort for each in tried.values()) > MOST_EFFORT
+
+    def settled(axis: str, quality: Quality) -> bool:
+        """Steps that lie along the points show that it has the right number of features."""
+        walks = quality[:2] >= (WALK, 0.98)
+        return walks and (axis == "features" or (axis in ("rows", "separators") and quality.calm))
 
     def climb(best: tuple[Any, ...]) -> tuple[Any, ...]:
         for _ in range(3):
-            for axis, values in enumerate(choices.values()):
+            for place, (axis, values) in enumerate(choices.items()):
                 for value in values:
-                    if at(best).perfect or spent():
-                        return best
-                    other = (*best[:axis], value, *best[axis + 1 :])
+                    if done(best) or settled(axis, at(best).quality):
+                        break
+                    other = (*best[:place], value, *best[place + 1 :])
                     best = other if at(other).quality > at(best).quality else best
         return best
 
     best = climb(tuple(values[0] for values in choices.values()))
-    for picks in _combinations(choices) if at(best).quality < (2, 0.5) and not at(best).perfect else ():
-        if spent() or (at(best).found and len(tried) > MOST_TRIES / 8):
+    for picks in islice(_likeliest(choices), combinations // 8 if at(best).found else combinations):
+        if done(best) or at(best).quality[:2] >= (WALK, 0.99):
             break
         if at(picks).found and at(picks).quality > at(best).quality:
-            return at(climb(picks))
+            best = climb(picks)
     return at(best)
 
 
-def _combinations(choices: Mapping[str, Sequence[Any]]) -> Iterator[tuple[Any, ...]]:
-    """The likeliest first."""
-    ranks = sorted(product(*(range(len(values)) for values in choices.values())), key=sum)
-    return (
-        tuple(v[at] for v, at in zip(choices.values(), rank, strict=True))
-        for rank in islice(ranks, MOST_TRIES)
-    )
+def _likeliest(choices: Mapping[str, Sequence[Any]]) -> Iterator[tuple[Any, ...]]:
+    def summing_to(total: int, axes: Sequence[Sequence[Any]]) -> Iterator[tuple[Any, ...]]:
+        if not axes:
+            yield from [()] * (total == 0)
+        for rank, value in enumerate(axes[0][: total + 1] if axes else ()):
+            yield from ((value, *rest) for rest in summing_to(total - rank, axes[1:]))
+
+    axes = list(choices.values())
+    return (picks for total in range(sum(map(len, axes))) for picks in summing_to(total, axes))

@@ -40,7 +40,7 @@ class Shape:
         0  # how many more weights, or features, it is told of than the points have columns
     )
     unknown: str = "50"  # for a parameter that says nothing of itself
-    prepare: str = ""  # a method to call first
+    prepare: str = ""  # a method call to make first
 
     def points(self, X: str = "X") -> str:
         return ONES[self.ones].format(X=X)

@@ -61,6 +61,7 @@ class Steps:
         self.states: list[State] = [((), (0.0,))]
         self.lines: list[int] = []
         self.over = False  # the variable has gone on to something else
+        self.ended_at = 0
         self._written: set[Hashable] = set()
         self._line = 0
 
@@ -84,13 +85,17 @@ class Steps:
             self.now[part] = value
             self.states[0] = (value, self.states[0][1]) if part == VECTOR else (self.states[0][0], value)
 
-    def update(self, part: int, value: Numbers, index: Hashable, adds: bool, line: int) -> bool:
-        """Whether it changed anything."""
-        if len(value) != len(self.now[part]):
+    def update(self, part: int, value: Numbers, index: Hashable, writes: bool, line: int) -> bool:
+        """Whether it changed anything. A site that `writes` takes part in an update even if it adds 0."""
+        if (
+            part == VECTOR and len(self.now[part]) == 1 and not self.count
+        ):  # w = 0, spread by the first update
+            self.found_at(part, self.now[part] * len(value))
+        if len(value) != len(self.now[part]) or not self.now[VECTOR]:
             self.begin(part, value)
             return False
         changed = value != self.now[part]
-        if self.over or not (changed or adds):
+        if self.over or not (changed or writes):
             return False
         if (part, index) in self._written:
             self.finish()

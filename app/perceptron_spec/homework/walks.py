@@ -9,11 +9,11 @@ import numpy as np
 
 from perceptron_properties.cases import Array
 from perceptron_spec.homework.instrument import Site
+from perceptron_spec.homework.names import BIAS_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.steps import BIAS, VECTOR, State, Steps
 from perceptron_spec.homework.watch import Event, Survey
 
-BIAS_NAME = re.compile(r"_*(b|b0|w_?0|th(eta)?_?0|.*(bias|intercept|offset|threshold).*)_*", re.IGNORECASE)
 Position = Literal["first", "last", "apart", "absent"]
 
 
@@ -56,42 +56,42 @@ class Walk:
     drivers: frozenset[int]  # the loops that run the updates
     statement: int
     span: tuple[int, int]  # the times of its first and last update
+    times: list[int]  # of every assignment that may have been an update, in later walks too
     states: list[State]
     fit: tuple[float, float]  # the share of its steps that were legal, and how like points they were
     restarts: bool = False  # another walk followed it
     pocket: tuple[str, ...] = ()
     keeps: frozenset[int] = frozenset()  # the sites that fill the pocket
 
-    @property
-    def legal(self) -> bool:
-        return self.fit[0] == 1
-
-    @property
-    def rank(self) -> tuple[float, ...]:
-        return self.fit[0] * (len(self.states) > 2), round(self.fit[1], 2), min(len(self.states), 40)
+    def overlaps(self, other: "Walk") -> bool:
+        """Whether either moves during the other, or within all of the other's loops."""
+        return self.statement == other.statement and any(
+            (a.drivers and a.drivers < b.drivers) or any(a.span[0] <= time <= a.span[1] for time in b.times)
+            for a, b in ((self, other), (other, self))
+        )
 
 
 def find_walks(survey: Survey, data: Data, bias_off: bool = False) -> list[Walk]:
-    """The best reading of each stretch of training, in order. Copies of the weights move at the same time."""
+    """The best reading of each stretch of training, the best first. Copies and sums move at the same time."""
+
+    def rank(walk: Walk) -> tuple[float, ...]:
+        steps, (legal, likeness) = len(walk.states) - 1, walk.fit
+        precise = all(survey.hooks.sites[site].adds for site in walk.updates)
+        return round(likeness, 2), min(legal * steps, 3), not walk.restarts, legal * steps, steps, precise
+
     found = [walk for variable in survey.log for walk in _walks_of(variable, survey, data, bias_off)]
-
-    def precise(walk: Walk) -> bool:
-        return all(survey.hooks.sites[site].adds for site in walk.updates)
-
     chosen: list[Walk] = []
-    for walk in sorted(
-        found, key=lambda walk: (walk.rank[:2], len(walk.states), precise(walk)), reverse=True
-    ):
-        if not any(walk.span[0] <= other.span[1] and other.span[0] <= walk.span[1] for other in chosen):
+    for walk in sorted(found, key=rank, reverse=True):
+        if not any(walk.overlaps(other) for other in chosen):
             chosen.append(walk)
-    distinct = {walk.updates: walk for walk in sorted(chosen, key=lambda walk: walk.span, reverse=True)}
-    return sorted(distinct.values(), key=lambda walk: walk.span)
+    first = {walk.updates: walk for walk in sorted(chosen, key=lambda walk: walk.span, reverse=True)}
+    return sorted(first.values(), key=rank, reverse=True)
 
 
 def _walks_of(variable: str, survey: Survey, data: Data, bias_off: bool) -> Iterator[Walk]:
     events, features = survey.log[variable], data.X.shape[1]
     sized = [event for event in events if event.value and positions(len(event.value), features)]
-    if not sized:
+    if not sized or variable in survey.too_wide:
         return
     sites = [site for site in survey.hooks.sites.values() if site.variable == variable]
     if len(sites) < 2 and not sites[0].recurs:
@@ -109,7 +109,12 @@ def _walks_of(variable: str, survey: Survey, data: Data, bias_off: bool) -> Iter
             if (s := survey.hooks.sites[id]).scope or not ran or s.loops[:1] == ran[0].loops[:1]
         }
         walk = _best_reading(variable, frozenset(own), statement, survey, data, bias_off)
-        if walk and (walk.fit[0] > 0.5 or walk.fit[1] > 0.97 or not statements):
+        if walk and (
+            walk.fit[0] > 0.5
+            or walk.fit[1] > (0.97 if features > 2 else 0.998)
+            or (walk.fit[1] >= 0.99 and WEIGHTS_NAME.fullmatch(variable))
+            or not statements
+        ):
             yield walk
 
 
@@ -132,6 +137,16 @@ def _steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
         if not later.before and not later.site.recurs and later.value != earlier.value
         if len(later.value or ()) == len(earlier.value or ())
     ]
+    if WEIGHTS_NAME.fullmatch(events[0].site.variable):  # then a step from the start, or from zero, will do
+        guarded = [
+            e for e in events[1:40] if e.site.guard and e.site.loops and not (e.before or e.site.recurs)
+        ]
+        sized = [
+            (e.site.id, np.array(e.value))
+            for e in guarded
+            if len(e.value or ()) == len(events[0].value or ())
+        ]
+        pairs += [(site, value - base) for site, value in sized for base in (0, np.array(events[0].value))]
     features = data.X.shape[1]
     return {
         site
@@ -166,6 +181,7 @@ def _best_reading(
     alone, span = replay([survey.log[variable]], updates, statement)
     drivers = _drivers(survey, updates)
     readings = []
+    times = [e.time for e in survey.log[variable] if e.site.id in updates and e.statement == statement]
     for position in positions(len(alone.states[0][0]), data.X.shape[1]):
         options = (
             _biases(variable, survey, span, alone.count, bias_off) if position == "apart" else [("", set())]
@@ -173,14 +189,17 @@ def _best_reading(
         for bias, bias_updates in options:
             sites, variables = updates | bias_updates, (variable, bias) if bias else (variable,)
             steps = replay([survey.log[name] for name in variables], sites, statement)[0] if bias else alone
-            layout, fit = best_layout(position, steps.states, data)
-            restarts = any(
-                e.site.id in updates and e.time > span[1] + 4 * steps.over for e in survey.log[variable][-9:]
-            )
+            if len(steps.states[0][0]) != len(alone.states[0][0]):
+                continue
+            layout, fit = best_layout(position, steps.states, data, bool(WEIGHTS_NAME.fullmatch(variable)))
+            restarts = steps.over and max(times, default=0) > steps.ended_at
             walk = Walk(
-                variables, layout, sites, drivers, statement, span, steps.states, fit, restarts and steps.over
+                variables, layout, sites, drivers, statement, span, times, steps.states, fit, restarts
             )
             named = bool(bias) and bool(BIAS_NAME.fullmatch(re.split("[.:]", bias)[-1]))
+            recurs = any(survey.hooks.sites[site].recurs for site in bias_updates)
+            if bias and not (named or recurs or fit[0] > 0.9):
+                continue
             readings.append((round(fit[1], 2), named, fit[0], not bias, position == "first", walk))
     return max(readings, key=lambda reading: reading[:-1])[-1] if readings else None
 
@@ -199,7 +218,7 @@ def _biases(
     home = re.sub(r"[^.:]*$", "", variable)
     for name, events in survey.log.items():
         values = [event.value[0] for event in events if event.value and len(event.value) == 1]
-        if len(values) < len(events) / 2 or not name.startswith((home, ":", ".")):
+        if len(values) < len(events) / 2:
             continue
         sites = [site for site in survey.hooks.sites.values() if site.variable == name]
         during = [e for e in events if span[0] - 8 <= e.time <= span[1] + 8 and e.value and len(e.value) == 1]
@@ -231,9 +250,10 @@ def replay(
                 steps.found_at(part, event.value)
         elif not ours:
             steps.begin(part, event.value)
-        elif steps.update(part, event.value, event.index, event.site.adds, event.site.line):
+        elif steps.update(part, event.value, event.index, event.site.writes, event.site.line):
             times.append(event.time)
         if steps.over:
+            steps.ended_at = event.time
             break
     steps.finish()
     return steps, (times[0], times[-1]) if times else (events[-1][0].time,) * 2
@@ -245,10 +265,10 @@ def _cosines(moves: Array, points: Array) -> Array:
 
 
 def best_layout(
-    position: Position, states: Sequence[State], data: Data
+    position: Position, states: Sequence[State], data: Data, named: bool = False
 ) -> tuple[Layout, tuple[float, float]]:
     """The bias input under which most steps are legal, and how well they then fit."""
-    if len(states) < 2:
+    if len(states) < 2 or not states[0][0]:
         return Layout(position), (0.0, 0.0)
     raw = np.nan_to_num(np.array([Layout(position).read(state) for state in states[:80]])).clip(-1e100, 1e100)
     moves, z = np.diff(raw, axis=0), data.y[:, None] * data.X
@@ -257,22 +277,28 @@ def best_layout(
     moving = moves[:, :-1].any(axis=0)
     enough = moving.sum() >= max(len(moving) / 2, 1)
     likeness = np.abs(_cosines(moves[:, :-1][:, moving], z[:, moving])).max(axis=1) if enough else np.zeros(1)
+    for base in (0, raw[0]) if named and enough else ():  # or each step throws the earlier ones away
+        afresh = np.abs(_cosines((raw[1:] - base)[:, :-1], z)).max(axis=1) > 1 - 1e-9
+        likeness = np.maximum(likeness, 0.99 * (afresh | ~raw[1:, :-1].any(axis=1)))
     rows = np.abs(cosines).argmax(axis=1)
     rates = (moves[:, :-1] * data.X[rows]).sum(axis=1) / (data.X[rows] ** 2).sum(axis=1)
     ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.6g}")
+    sizes = np.abs(rates) / (np.median(np.abs(rates)) or 1)
+    steady = (np.abs(sizes[:, None] - [0.5, 1, 2]) < 1e-4).any(axis=1)
     fits = []
+    batch = (np.abs(cosines).max(axis=1) < 1 - 1e-9).any()
     for scale in dict.fromkeys((-1.0 if ratio < 0 else 1.0, ratio or 1.0, 1.0, -1.0)):
         scores = raw[:-1, :-1] @ z.T + raw[:-1, -1:] * scale * data.y
         wrong = scores <= 1e-6 * np.abs(scores).max(axis=1, keepdims=True)
         agrees = (moves[:, -1:] * scale * data.y > 0) | (position == "absent")
-        legal = ((cosines > 1 - 1e-9) & wrong & agrees).any(axis=1)
+        legal = ((cosines > 1 - 1e-9) & wrong & agrees).any(axis=1) & steady
         for among in (wrong, wrong & ((scores < 0) | (data.y > 0)), wrong & ((scores < 0) | (data.y < 0))):
             if not legal.all():  # or it adds all its mistakes at once
                 summed = np.diag(_cosines(moves[:, :-1], among @ z)) > 1 - 1e-9
-                legal |= summed & (moves[:, -1] * scale * (among @ data.y) >= 0)
+                legal |= summed & batch & (moves[:, -1] * scale * (among @ data.y) >= 0)
         fits.append((float(legal.mean()), -len(fits), scale))
     share, _, scale = max(fits)
-    scale = scale if share > 0.9 else fits[0][2]
+    scale = scale if share > 0.9 else fits[0][2] if likeness.mean() > 0.999 else 1.0
     return Layout(position, scale), (share, 1.0 if share == 1 else float(likeness.mean()))
 
 
@@ -289,7 +315,7 @@ def with_pocket(walk: Walk, survey: Survey, data: Data) -> Walk:
         keeps = [
             site
             for site in sites
-            if (site.guard and site.branch not in live) or (site.recurs and not site.adds)
+            if (site.guard and site.branch not in live) or (site.recurs and site.selects)
         ]
         taken = [
             e for e in events if e.site in keeps and not e.before and span[0] <= e.time <= span[1] + 10**4

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from perceptron_spec.homework.instrument import Cut, Hooks, Site, Skip
+from perceptron_spec.homework.names import WEIGHTS_NAME
 from perceptron_spec.homework.steps import Numbers, numbers
 
 LOGGED = 1500  # values from one site
@@ -112,7 +113,7 @@ class Survey(Watch):
         self._logged: Counter[int] = Counter()
         self._moves: Counter[int] = Counter()
         self._before: dict[int, Numbers | None] = {}
-        self.skipped = False
+        self.too_wide: set[str] = set()  # variables that were made for more features than there are
 
     def switches(self) -> list[bool]:
         return [True] * len(self.hooks.on)
@@ -134,7 +135,6 @@ class Survey(Watch):
 
     def overdue(self) -> None:
         """Give up on these loops, but let what follows them run."""
-        self.skipped = True
         if self.turns > 4 * self.allowance * (self.statement + 1):
             super().overdue()
         self.left = self.allowance
@@ -168,9 +168,15 @@ class Survey(Watch):
         if vector and site.adds and before is not None and before != seen and len(before) == len(seen):
             self._moves[switch] += 1 if site.elementwise else 3
             if self._moves[switch] > MOVES:
-                self.skipped = True
                 self._note(site, None, None)
-                self.skip()
+                if WEIGHTS_NAME.fullmatch(site.variable):
+                    self.skip()
+                # It may only be a sum, which the weights are waiting for.
+                self.hooks.on[switch] = self.hooks.on[switch + 1] = False
+                self.left = min(self.left, self.allowance // 3)
+                return
+        if vector and site.adds and before and len(before) > len(seen):
+            self.too_wide.add(site.variable)
         self._note(site, seen, index_key(site, index) if index else site.index)
 
     def _note(self, site: Site, value: Numbers | None, index: object, before: bool = False) -> None:

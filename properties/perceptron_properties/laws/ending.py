@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_properties import words
+from perceptron_properties import replay, words
 from perceptron_properties.cases import Array, held_out
 from perceptron_properties.laws.outcome import NO_ANSWER, NOT_SEPARABLE, Broken, Outcome, Unseen
 from perceptron_properties.trial import TOLERANCE, Trial
@@ -44,6 +44,8 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
 
     if trial.run.converged:
         return broken("and said that it had converged", "stops-early")
+    if not conventions.moves and not trial.moved:
+        return broken("without a single update", "stops-early")
     if trial.run.draws > 1 or conventions.draws:
         return Unseen("it stops after a streak of right draws")
     # A pocket's budget is often cut short by one pass over the data, and its steps show that.
@@ -52,6 +54,8 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
     if conventions.heeds_budget and not trial.had_budget_enough:
         return BUDGET_SPENT
     reach = trial.reach(trial)
+    if reach is None and _passed_over(trial):
+        return broken("though it never got that point right", "stops-early")
     if reach is None and trial.steps is None and trial.bound < 50:
         return Unseen("it stopped with mistakes left on easy data", doubt=True)
     if reach is None:
@@ -64,6 +68,14 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
     if trial.steps is None and "random" in conventions.orders:
         return Unseen("it stopped with mistakes left, perhaps after a streak of right draws", doubt=True)
     return broken(f"though it ran for {reach} passes on other data", "stops-early")
+
+
+def _passed_over(trial: Trial) -> bool:
+    """Whether, in a walk too short for any cap, some point was wrong throughout and never added."""
+    if trial.steps is None or len(trial.steps) > 4:
+        return False
+    always_wrong = (trial.steps[1:] @ trial.frame.Z.T < 0).all(axis=0) & (trial.frame.Z @ trial.steps[0] < 0)
+    return bool((always_wrong & ~replay.legal_rows(trial).any(axis=0)).any())
 
 
 def mishap(trial: Trial, expected: str) -> Broken:
@@ -116,11 +128,14 @@ def predicts(trial: Trial) -> Outcome:
     if trial.run.predictions is None or weights is None:
         return Unseen("it makes no predictions")
     points = queries(trial.case.X)
-    scores = points @ weights[:-1] + weights[-1]
-    slack = TOLERANCE * (np.abs(points) @ np.abs(weights[:-1]) + abs(weights[-1]))
-    agree = np.multiply(trial.run.predictions, scores) >= -slack
-    if agree.all():
-        return None
+    # A pocket may predict with either of its two weights.
+    live = [trial.last] if trial.rule.algorithm == "pocket" and trial.last is not None else []
+    for w in (*live, weights):
+        scores = points @ w[:-1] + w[-1]
+        slack = TOLERANCE * (np.abs(points) @ np.abs(w[:-1]) + abs(w[-1]))
+        agree = np.multiply(trial.run.predictions, scores) >= -slack
+        if agree.all():
+            return None
     row = int(agree.argmin())
     expected = f"{words.weights(weights)} scores {words.vector(points[row])} at {scores[row]:.6g}"
     return Broken(expected, f"it predicted {trial.run.predictions[row]:+d}", "wrong-predictions")

@@ -92,4 +92,4 @@ def pocket_walks(trial: Trial) -> Outcome:
     if isinstance(legal, Broken) or trial.case.separator is None:
         return legal
     ending = converges(trial)
-    return ending if isinstance(ending, Broken) else legal
+    return ending if isinstance(ending, Broken) or (ending and ending.doubt) else legal

@@ -118,14 +118,16 @@ def averages(trial: Trial) -> Outcome:
     if trial.answer is None or trial.start is None:
         return NO_ANSWER
     rows, conventions = len(trial.case.y), trial.conventions
-    passes = trial.case.budget if conventions.heeds_budget else None
-    orders = replay.every_order(rows, passes) if passes else None
+    restart = conventions.orders == ("restart",)
+    in_passes = restart or conventions.budget_counts != "updates"
+    passes = trial.case.budget if conventions.heeds_budget and in_passes else None
+    orders = replay.every_order(rows, passes) if passes and not restart else None
     if passes is None and trial.case.separator is None:
         return Unseen("its number of passes is not known")
     expected = None
     for order in orders or [list(repeat(range(rows), min(passes or 200, 200)))]:
         for ties in replay.tie_rules(trial):
-            states = replay.visits(trial, order, ties)
+            states = replay.visits(trial, order, ties, restart)
             if states is None:
                 return _ROUNDING
             if trial.steps is not None and not replay.reproduces(trial, states, whole=True):
@@ -135,7 +137,7 @@ def averages(trial: Trial) -> Outcome:
             if expected is None:
                 rest = max((passes or 0) * rows - len(states) + 1, 0)
                 expected = (states[1:].sum(axis=0) + rest * states[-1]) / max(len(states) - 1 + rest, 1)
-    if expected is None or not (orders or conventions.orders == ("cyclic",)):
+    if expected is None or not (orders or restart or conventions.orders == ("cyclic",)):
         return Unseen("the order of its visits could not be seen")
     mean = f"the mean of the weights after each visit, {words.weights(expected)}"
     return Broken(mean, words.weights(trial.answer), "wrong-mean", right_weights=expected)

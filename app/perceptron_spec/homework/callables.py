@@ -1,0 +1,127 @@
+"""Find how to call a function or class."""
+
+import inspect
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from perceptron_spec.homework import roles
+from perceptron_spec.homework.calls import Call
+from perceptron_spec.homework.files import SEPARATORS, Serving
+from perceptron_spec.homework.instrument import Hooks
+from perceptron_spec.homework.search import Attempt, attempts, search
+from perceptron_spec.homework.shapes import FORMS, STARTS, Shape
+from perceptron_spec.homework.sizes import Sizes
+from perceptron_spec.homework.ways import Way, World
+
+PERCEPTRON = re.compile(r"percep|pocket|pla($|[^a-z])|update_?weights", re.IGNORECASE)
+TRAINS = re.compile(r"fit|train|learn|update|run|" + PERCEPTRON.pattern, re.IGNORECASE)
+NOT_TRAINING = re.compile(
+    r"plot|eval|test|predict|accura|loss|error|score|load|read|split|single", re.IGNORECASE
+)
+
+
+def reach(call: Call, hooks: Hooks) -> set[str]:
+    return hooks.reach("__init__" if call.method == "" else call.method or call.name)
+
+
+def may_train(call: Call, hooks: Hooks) -> bool:
+    return bool(reach(call, hooks) & hooks.trains)
+
+
+def says_it_trains(call: Call) -> bool:
+    name = call.method or call.name
+    return bool(TRAINS.search(name)) and not NOT_TRAINING.search(name)
+
+
+def calls_of(name: str, target: Any, settings: dict[str, Any]) -> Iterator[Call]:
+    """A function, or each method of a class and its constructor alone."""
+    if not isinstance(target, type):
+        yield Call(name, target, None, roles.parameters([target], settings, False), settings)
+        return
+    methods = [each for each, _ in inspect.getmembers(target, inspect.isroutine) if not each.startswith("_")]
+    for method in [*methods, ""]:
+        bound = isinstance(inspect.getattr_static(target, method, None), staticmethod | classmethod)
+        groups = roles.parameters([target, getattr(target, method, None)], settings, skip_self=not bound)
+        yield Call(name, target, method, groups, settings)
+
+
+def search_call(
+    world: World, call: Call, sizes: Sizes, text: str, serving: Serving | None, tries: int
+) -> Attempt:
+    """With a `serving`, the file's top level runs first, since the call reads what that sets up."""
+    call = _with_start_found(call, world.current.hooks)
+    has = {parameter.role for group in call.parameters for parameter in group}
+    given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
+    forms = [form for form, (_, labels) in FORMS.items() if bool(labels) == labelled]
+    choices: dict[str, Sequence[Any]] = {
+        "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
+        "low": [-1] if "negatives" in has else [-1, 0],
+        "start": list(STARTS) if "start" in call.roles else [None],
+        "form": [form for form in forms if "frame" not in form or "pandas" in text] if given else ["rows"],
+        "extra": [0, 1, -1] if has & {"features", "start"} or any(_preparations(call)) else [0],
+        "features": [serving.features] if serving and serving.inline else sizes.features,
+        "unknown": ["50", "len(y)", "columns", "1", "None"] if "unknown" in has else ["50"],
+        "prepare": ["", *_preparations(call)],
+        "rows": sizes.rows,
+        "separators": SEPARATORS if serving or not given else SEPARATORS[:1],
+        # Given its data, it may still look for a file that it can do without.
+        "absent": [False, True]
+        if given and not serving and "open" in reach(call, world.current.hooks)
+        else [False],
+    }
+    bias_off = roles.turns_bias_off(
+        [call.target, getattr(call.target, call.method or "", None)], call.settings
+    )
+
+    def attempt(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
+        laid_out = replace(
+            serving or Serving(),
+            features=features,
+            rows=rows,
+            separators=separators,
+            low=shape["low"],
+            absent=absent,
+        )
+        way = Way(world, replace(call, shape=Shape(**shape)), laid_out, reruns=serving is not None)
+        found = attempts(way, bias_off)[0]
+        reading = found.way.walk or found.way.reader
+        if given and not (shape["ones"] or bias_off) and reading and reading.layout.position == "absent":
+            # With no bias of its own, it can be given a column of ones, and so be tried on more.
+            for width in range(features, max(features - 2, 1), -1):
+                ones = attempt(
+                    width,
+                    rows,
+                    separators,
+                    absent,
+                    **{**shape, "ones": "last" if "negatives" in has else "first"},
+                )
+                if ones.quality[:2] >= found.quality[:2] and ones.perfect >= found.perfect:
+                    return ones
+        return found
+
+    return search(choices, attempt, tries)
+
+
+def _with_start_found(call: Call, hooks: Hooks) -> Call:
+    """Whatever its name, a parameter that the function adds to is its start."""
+    if any(parameter.role == "start" for group in call.parameters for parameter in group):
+        return call
+    moved = {site.variable.rpartition(".")[2] for site in hooks.sites.values() if site.moves}
+
+    def recast(parameter: roles.Parameter) -> roles.Parameter:
+        is_start = parameter.role == "unknown" and f"{call.method or call.name}:{parameter.name}" in moved
+        return replace(parameter, role="start") if is_start else parameter
+
+    return replace(call, parameters=[list(map(recast, group)) for group in call.parameters])
+
+
+def _preparations(call: Call) -> Iterator[str]:
+    """Methods that set the weights up, and may take their number."""
+    for name in dir(call.target) if call.method else ():
+        if re.match("_?(init|reset|build)", name) and inspect.isfunction(
+            method := getattr(call.target, name)
+        ):
+            required = method.__code__.co_argcount - len(method.__defaults__ or ())
+            yield f"{name}({'columns' * (required > 1)})"

@@ -1,0 +1,58 @@
+"""Find how to lay data out for a file's top level."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from perceptron_spec.homework.files import SEPARATORS, Serving
+from perceptron_spec.homework.search import Attempt, Quality, attempts, data_for, search
+from perceptron_spec.homework.sizes import Sizes
+from perceptron_spec.homework.ways import Way, World
+
+
+def run_script(world: World, serving: Serving) -> list[Attempt]:
+    return attempts(Way(world, serving=serving, reruns=True))
+
+
+def search_script(world: World, first: list[Attempt], sizes: Sizes) -> list[Attempt]:
+    """The best attempt for each walk, since each may need a layout of its own; or else the furthest failure."""
+    start = first[0].way.serving
+    best: dict[frozenset[int], Attempt] = {}
+    settled: set[frozenset[int]] = set()
+    choices: dict[str, Sequence[Any]] = {"rows": sizes.rows}
+    if not start.inline:
+        choices = {"separators": SEPARATORS, **choices, "features": sizes.features, "low": [-1, 0]}
+        choices |= {"header": [False, True], "label_first": [False, True], "numbered": [False, True]}
+
+    def attempt(**layout: Any) -> Attempt:
+        serving = replace(start, **layout)
+        found = first if serving == start else run_script(world, serving)
+        for each in found:
+            if (walk := each.way.walk) and each.quality >= best.get(walk.updates, each).quality:
+                best[walk.updates] = max(best.get(walk.updates, each), each, key=lambda it: it.quality)
+        fresh = [each for each in found if not each.way.walk or each.way.walk.updates not in settled]
+        return min(fresh, key=lambda each: each.quality, default=replace(found[0], quality=Quality()))
+
+    last = search(choices, attempt, 300)
+    if best and last.error:  # a second algorithm may be due, on a file of another size
+        settled.update(best)
+        others = {axis: [getattr(last.way.serving, axis)] for axis in choices}
+        search({**others, "rows": sizes.rows}, attempt, 0)
+    return [_with_header(world, each) for each in best.values()] or [last]
+
+
+def _with_header(world: World, attempt: Attempt) -> Attempt:
+    """A program that drops its file's first line must be given one to drop."""
+    walk, serving = attempt.way.walk, attempt.way.serving
+    data = data_for(attempt.way)
+    flipped = replace(data, y=np.append(-data.y[0], data.y[1:]))
+    walks = [attempt.way.follow(each, 60, 0)[0].steps for each in (data, flipped)]
+    for titled in (
+        [] if serving.inline or walks[0] != walks[1] else run_script(world, replace(serving, header=True))
+    ):
+        same = walk and titled.way.walk and titled.way.walk.updates == walk.updates
+        if same and titled.quality[:5] >= attempt.quality[:5]:
+            return titled
+    return attempt

@@ -1,0 +1,28 @@
+"""The sizes of data that a program may have been written for, from the numbers in its text."""
+
+import re
+from dataclasses import dataclass
+
+from perceptron_spec.homework.probes import ROWS
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """Each list has the likeliest first."""
+
+    features: list[int]
+    rows: list[int]
+    small: list[int]  # numbers of rows below the probe's own
+
+    @staticmethod
+    def of(text: str, features: int | None, rows: int | None) -> "Sizes":
+        """`features` and `rows` are an assignment's."""
+        numbers = list(dict.fromkeys(map(int, re.findall(r"(?<![\w.])\d{1,4}(?![\w.])", text))))
+        widths = [width for number in numbers if 3 <= number <= 30 for width in (number, number - 1)]
+        widths.sort(key=lambda width: width not in (3, 10))
+        counts = sorted((n for n in numbers if ROWS < n <= 1000), key=lambda n: (n not in (400, 500, 100), n))
+        return Sizes(
+            list(dict.fromkeys(n for n in (features, 4, 2, *widths) if n and n > 1))[:8],
+            list(dict.fromkeys(n for n in (ROWS, rows, *counts) if n))[:6],
+            sorted(n for n in numbers if 4 <= n < ROWS),
+        )
