@@ -1,8 +1,8 @@
 """Datasets that carry their own proof, separable or inseparable by construction.
 
-Each constructor takes `pick(low, high)`, which gives a whole number between the two, both included. Hypothesis
-and a seeded generator both drive them that way. Coordinates are whole multiples of a power of two, so float
-arithmetic on them is exact and ties really happen.
+Each constructor takes `pick(low, high)`, which gives a whole number between the two, both included.
+Hypothesis and a seeded generator both drive them that way. Coordinates are whole multiples of a power of two,
+so float arithmetic on them is exact and ties really happen.
 """
 
 import math
@@ -42,7 +42,8 @@ class Case:
 
     def signed(self, bias_input: float = 1.0) -> Array:
         """The points `z = y·x`, with the bias input last."""
-        return self.y[:, None] * np.column_stack([self.X, np.full(len(self.X), bias_input)])
+        z: Array = self.y[:, None] * np.column_stack([self.X, np.full(len(self.X), bias_input)])
+        return z
 
     def take(self, rows: Sequence[int]) -> "Case":
         """The same case on these rows, which may repeat. An overlap is kept only if all its rows are."""
@@ -50,7 +51,7 @@ class Case:
         overlap = None
         if self.overlap is not None and set(np.flatnonzero(self.overlap)) <= set(index):
             overlap = np.zeros(len(index))
-            for row in np.flatnonzero(self.overlap):
+            for row in np.flatnonzero(self.overlap).tolist():
                 overlap[index.index(row)] = self.overlap[row]
         return replace(self, X=self.X[index], y=self.y[index], overlap=overlap)
 
@@ -73,7 +74,7 @@ def separable(
 ) -> Case:
     """Points within about `reach` steps of `unit`, each at least `margin` from a boundary.
 
-    Without `bias` the boundary passes through the origin. `tight` puts every point as near it as the grid allows.
+    Without `bias` the boundary passes through the origin. `tight` puts each point as near it as it can be.
     """
     grid = ([pick(-reach, reach) for _ in range(features)] for _ in range(size))
     return separated(pick, features, grid, margin=margin, reach=reach, unit=unit, bias=bias, tight=tight)
@@ -166,7 +167,7 @@ def xor(pick: Pick, features: int, size: int) -> Case:
 def noisy(
     pick: Pick, features: int, size: int, *, reach: int = 8, unit: float = 0.25, bias: bool = True
 ) -> Case:
-    """A teacher's labels with about one in eight flipped, and a point midway between two of the other class."""
+    """A teacher's labels, about one in eight flipped, and a point midway between two of the other class."""
     clean = separable(pick, features, max(size - 1, 2), reach=reach, unit=unit, bias=bias)
     y = np.array([-label if pick(0, 7) == 7 else label for label in clean.y])
     y[-1] = y[0]
