@@ -15,7 +15,7 @@ from perceptron_spec.errors import UsageError
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.octave import folder
 from perceptron_spec.octave.calls import Call
-from perceptron_spec.octave.discover import callable_on_data, discover
+from perceptron_spec.octave.discover import Found, callable_on_data, discover, with_labels_turned
 from perceptron_spec.octave.learner import Way
 from perceptron_spec.octave.search import Attempt
 from perceptron_spec.octave.session import ARGUMENTS, Session
@@ -61,7 +61,8 @@ def check_octave(
             return Verdict("undecided", NO_OCTAVE, seed=options.seed, **about)
         with program_child(["octave-cli", *ARGUMENTS], files, options.limits, hidden=options.hidden) as child:
             about["protections"] = child.protections
-            return _check(Session(child, program), helpers, calls, options, about)
+            with np.errstate(all="ignore"):  # faulty weights overflow
+                return _check(Session(child, program), helpers, calls, options, about)
     except folder.TooLarge as large:
         return Verdict("undecided", str(large), seed=options.seed, **about)
     except (Gone, Died) as gone:
@@ -74,8 +75,7 @@ def _check(
     if error := session.load(helpers).error:
         return Verdict("undecided", f"Octave cannot read it: {error}", seed=options.seed, **about)
     features = options.assignment.features if options.assignment else None
-    with np.errstate(all="ignore"):  # faulty weights overflow
-        found, failed = discover(session, calls, options.wanted, features)
+    found, failed = discover(session, calls, options.wanted, features)
     # A private function that works does not make up for a first function that cannot be run.
     broken = [
         each for each in failed if each.way.call.function is session.program.functions[0] and each.seen.error
@@ -84,6 +84,17 @@ def _check(
         reason = "; ".join(map(_why_not, failed[:3])) or "nothing in it trains on the points that it is given"
         adapter = "" if any(each.seen.error for each in failed) else ADAPTER
         return judged(Hello(1, reason=reason, adapter=adapter), [], options, **about)
+    verdict = _judged(found, options, about)
+    failing = {each.name for each in verdict.learners if each.verdict == "fail"}
+    turned = [
+        (each.abilities.name in failing and with_labels_turned(each, options.wanted)) or each
+        for each in found
+    ]
+    again = verdict if turned == found else _judged(turned, options, about)
+    return again if again.verdict == "pass" else verdict
+
+
+def _judged(found: list[Found], options: Options, about: dict[str, Any]) -> Verdict:
     learners = [Learner(each.abilities, each.way.runs) for each in found]
     snippets = {each.abilities.name: partial(_snippet, each.way) for each in found}
     return with_snippets(judged(Hello(1), learners, options, **about), snippets)

@@ -24,7 +24,9 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "one table, with the label first": ("[{y}, {X}]", None),
     "one table of columns": ("[{X}, {y}]'", None),
 }
+TURNED = {"rows": "rows, with the labels in a row", "columns": "columns, with the labels in a column"}
 ONES = {"": "{X}", "first": "[ones(rows(X), 1), {X}]", "last": "[{X}, ones(rows(X), 1)]"}
+LABELS = {"±1": "y", "0/1": "((y + 1) / 2)", "1/2": "((y + 3) / 2)", "2/1": "((3 - y) / 2)"}
 UNKNOWN = ("50", "rows(X)", "{columns}", "1", "0")
 UNSERVED = {"path", "test path"}
 
@@ -36,7 +38,7 @@ class Call:
     settings: tuple[str, ...]  # the source of each argument that is fixed
     form: str = "rows"
     ones: str = ""  # where the caller adds the bias input
-    low: int = -1
+    labels: str = "±1"
     start_as_row: bool = False
     extra: int = 0  # how many more weights, or features, it is told of than the points have columns
     layout: Layout | None = None  # of the start that it takes; with none, any start that it needs is zeros
@@ -49,7 +51,7 @@ class Call:
 
     def _argument(self, role: str) -> str:
         points, labels = FORMS[self.form]
-        y = "y" if self.low < 0 else "((y + 1) / 2)"
+        y = LABELS[self.labels]
         X = ONES[self.ones].format(X="-circshift(X, 1, 2)" if role == "test X" else "X")
         if role in ("negatives", "positives"):
             return points.format(X=f"{X}(y {'<' if role == 'negatives' else '>'} 0, :)")
@@ -96,7 +98,7 @@ class Call:
     def conventions(self) -> dict[str, str]:
         if "negatives" in self.roles:
             return {"points": f"two arrays by class, as {self.form}"}
-        return {"labels": "±1" if self.low < 0 else "0/1", "points": self.form}
+        return {"labels": self.labels, "points": self.form}
 
 
 def plainest(function: Function, settings: Mapping[str, Any]) -> Call:
@@ -129,6 +131,7 @@ def bias_output(function: Function) -> str | None:
 def ways(call: Call, widths: Sequence[int]) -> list[tuple[Call, int]]:
     """Every way to call it, each with a number of features, from the plainest."""
     has = set(call.roles)
+    numbered = any(re.search(r"[=~!]=2\b|^case2$", each.text) for each in call.function.body)
     ranked = []
     for cast, forms in _casts(call):
         unknown = [at for at, role in enumerate(cast.roles) if role == "unknown"]
@@ -136,17 +139,17 @@ def ways(call: Call, widths: Sequence[int]) -> list[tuple[Call, int]]:
             widths,
             forms,
             [""] if bias_output(call.function) or "bias start" in has else list(ONES),
-            [-1] if "negatives" in has else [-1, 0],
+            list(LABELS)[: 1 if "negatives" in has else 4 if numbered else 2],
             [False, True] if "start" in has else [False],
             [0, 1] if has & {"features", "start"} else [0],
             *[UNKNOWN if turn < 2 else UNKNOWN[:1] for turn in range(len(unknown))],
         ]
         for picks in product(*(enumerate(choice) for choice in choices)):
-            width, form, ones, low, as_row, extra, *values = (value for _, value in picks)
+            width, form, ones, labels, as_row, extra, *values = (value for _, value in picks)
             fixed = dict(zip(unknown, values, strict=True))
             settings = tuple(fixed.get(at, source) for at, source in enumerate(cast.settings))
             way = replace(
-                cast, settings=settings, form=form, ones=ones, low=low, start_as_row=as_row, extra=extra
+                cast, settings=settings, form=form, ones=ones, labels=labels, start_as_row=as_row, extra=extra
             )
             ranked.append((sum(bool(place) + place / 4 for place, _ in picks), way, width))
     return [(way, width) for _, way, width in sorted(ranked, key=lambda each: each[0])]

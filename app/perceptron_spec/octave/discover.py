@@ -11,10 +11,10 @@ from perceptron_properties.runs import Abilities
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework.answers import WEIGHTS_NAME, Reader, errors, readers
 from perceptron_spec.homework.probes import Data, probe
-from perceptron_spec.octave.calls import UNSERVED, Call, plainest
+from perceptron_spec.octave.calls import TURNED, UNSERVED, Call, plainest
 from perceptron_spec.octave.learner import LONGEST_RUN, Way, kept
 from perceptron_spec.octave.program import Function, Program
-from perceptron_spec.octave.search import ROWS, Attempt, attempt, search, works
+from perceptron_spec.octave.search import ROWS, Attempt, attempt, search, with_dropped_steps, works
 from perceptron_spec.octave.session import Session
 from perceptron_spec.octave.syntax import LOOPS
 
@@ -25,6 +25,7 @@ TRAINS = re.compile(r"percep|pocket|pla($|[^a-z])|fit|train|learn|update", re.IG
 class Found:
     way: Way
     abilities: Abilities
+    data: Data  # on which it was found
 
 
 def callable_on_data(program: Program, entry: str | None, settings: Mapping[str, Any]) -> Iterator[Call]:
@@ -61,6 +62,16 @@ def discover(
     return list(chosen.values()), failed
 
 
+def with_labels_turned(found: Found, asked: Algorithm | None) -> Found | None:
+    """Labels in a row where a column was meant can spread into a matrix with no error, and spoil a count."""
+    call = found.way.call
+    if "y" not in call.roles or call.form not in TURNED:
+        return None
+    turned = replace(call, form=TURNED[call.form], feedback="", outputs=len(call.function.outputs))
+    again = attempt(found.way.session, turned, found.data)
+    return _refined(again, asked) if again.perfect else None
+
+
 def _best(session: Session, call: Call, features: int | None) -> Attempt:
     """Numbers in its text may be the only width, or the only number of rows, that it works with."""
     body = [statement for function in session.program.reach(call.function) for statement in function.body]
@@ -94,6 +105,8 @@ def _refined(best: Attempt, asked: Algorithm | None) -> Found:
     way, (rows, features) = best.way, best.data.X.shape
     algorithm = _named_as(way.call.function)
     way = _with_budget(_with_start(_with_reader(way, best.data, algorithm or asked), best.data), best.data)
+    if "pocket" in (algorithm, asked):
+        way = with_dropped_steps(way, replace(probe(features, rows, "noisy"), budget=40))
     call, reading = way.call, way.walk or way.reader
     assert reading
     takes = {
@@ -107,22 +120,21 @@ def _refined(best: Attempt, asked: Algorithm | None) -> Found:
     if call.ones:
         conventions["bias input"] = "supplied by the caller"
     any_width = all(_learns_at(best, width) for width in {2, 4} - {features})
+    # `length(X)`, for one, counts the points only where they outnumber the features.
+    fixed = rows != ROWS or (works(way, features, rows) and not works(way, 4 if any_width else features, 2))
     abilities = Abilities(
         name=call.function.name,
         takes=[name for name, taken in takes.items() if taken],  # type: ignore[misc]
         sweeps=bool(call.feedback or way.prompted),
         bias=reading.layout.position != "absent",
         features=None if any_width else features,
-        # `length(X)` counts the points only where they outnumber the features.
-        rows=None
-        if rows == ROWS and works(way, 4 if any_width else features, 2) or best.seen.error
-        else rows,
+        rows=rows if fixed else None,
         by_class="negatives" in call.roles,
         algorithm=algorithm,
         conventions=conventions,
         lines=_lines(way),
     )
-    return Found(way, abilities)
+    return Found(way, abilities, best.data)
 
 
 def _learns_at(best: Attempt, features: int) -> bool:

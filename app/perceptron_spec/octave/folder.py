@@ -14,7 +14,7 @@ IDLE = re.compile(
     r"""\w*plot\w*|figure|clf|cla|close|clc|clear|clearvars|hold|grid|box|axis|axes|[xyz](label|lim|ticks)|title
     |sgtitle|legend|text|line|[xy]line|refline|g?scatter3?|hist|histogram|bar|stem|stairs|area|fill|patch|quiver
     |contourf?|surf|mesh|image|imagesc|imshow|colormap|colorbar|view|gca|gcf|get|set|delete|drawnow|shg|print
-    |saveas|getframe|waitbar|semilog[xy]|loglog|pause|keyboard|kbhit|waitforbuttonpress|more|addpath|pkg""",
+    |saveas|getframe|waitbar|semilog[xy]|loglog|pause|keyboard|kbhit|ginput|gtext|waitforbuttonpress|more|addpath|pkg""",
     re.VERBOSE,
 )
 _IDLE_FUNCTION = "function varargout = {}(varargin)\n  varargout(1:nargout) = {{[0 1 0 1]}};\nend\n"

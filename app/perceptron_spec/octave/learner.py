@@ -44,7 +44,7 @@ class Way:
         return self.job(
             data,
             turns=LONGEST_RUN,
-            idle_wrong=min(_rest(rows), LONGEST_REST),
+            idle_wrong=min(self._rest(rows), LONGEST_REST),
             idle_right=patience + 12 * rows + 30,
             steps=steps + 3,  # its start may count, and the last step may be half made
             walk=self.walk.variables,
@@ -117,14 +117,13 @@ class Way:
             return {"ended": "cut", "open_ended": any(not has_cap(loop, updates) for loop in turning)}
         endless = any(not has_cap(loop, updates) for loop in lately)
         training = endless or any(loop in site.loops for site in updates for loop in lately)
-        if training and seen.turns - seen.moved >= _rest(rows):
+        if training and seen.turns - seen.moved >= self._rest(rows):
             return {"ended": "stuck", "open_ended": endless}
         return {"ended": "cut"}
 
-
-def _rest(rows: int) -> int:
-    """Turns enough to find a wrong point, even by random draws with a count of errors after each."""
-    return 1500 + 100 * rows**2
+    def _rest(self, rows: int) -> int:
+        """Turns enough to find a wrong point, even with a count of errors after each visit or random draw."""
+        return (300 + 20 * rows**2) * (6 if self.session.program.draws else 1)
 
 
 def data_of(request: Request) -> Data:

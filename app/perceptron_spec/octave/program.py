@@ -61,6 +61,7 @@ class Program:
         self.loops: list[Block] = []
         self.sites: list[Site] = []
         self.variables: dict[tuple[Function, str], int] = {}
+        self.draws = False  # it may draw single points at random
 
     def add(self, text: str, main: bool) -> tuple[str, str]:
         """Its functions with hooks in them and nothing between them, and the word that ends each, if any."""
@@ -128,7 +129,10 @@ class Program:
                 loop.after += seen(name, blocks[: blocks.index(loop)])
             else:
                 hooks += seen(name, blocks)
-        return hooks + "; __draws++;" * bool(hooks and _DRAWS.search(statement.text))
+        if hooks and _DRAWS.search(statement.text):
+            self.draws = True
+            hooks += "; __draws++;"
+        return hooks
 
     def reach(self, function: Function) -> list[Function]:
         """It, and the functions that it may call."""

@@ -10,10 +10,11 @@ from perceptron_spec.homework.probes import Data, probe
 from perceptron_spec.octave.calls import Call, ways
 from perceptron_spec.octave.learner import UNWATCHED, Way, kept
 from perceptron_spec.octave.session import Seen, Session
-from perceptron_spec.octave.walks import candidates, fit, read_steps
+from perceptron_spec.octave.walks import Walk, candidates, fit, read_steps
 
 ROWS = 11  # unlike any usual number of features
-WORK = 6_000_000  # for one search
+STEPS = 16
+WORK = 4_000_000  # for one search
 
 
 @dataclass(frozen=True)
@@ -36,49 +37,66 @@ def search(session: Session, call: Call, widths: Sequence[int], rows: int = ROWS
             return _with_ones(tried[-1])
         if session.work > enough:
             break
-    return max(tried, key=lambda each: each.quality)
+    return max(tried, key=lambda each: (each.found, each.quality))
+
+
+def _survey(way: Way, data: Data) -> tuple[Seen, dict[Walk, list[list[float]]]]:
+    """Watch every variable, and give the first states of each that might be weights."""
+    program, (rows, features) = way.session.program, data.X.shape
+    (seen,) = way.session.run([way.job(data, turns=0, idle_wrong=1000 + 30 * rows, steps=STEPS, survey=True)])
+    walks = candidates(way.call, seen, program, features)
+    return seen, {walk: read_steps(walk, seen, program, data, answers=True).states[:STEPS] for walk in walks}
 
 
 def attempt(session: Session, call: Call, data: Data) -> Attempt:
-    way, program, (rows, features) = Way(session, call), session.program, data.X.shape
-    (seen,) = session.run([way.job(data, turns=0, idle_wrong=1000 + 30 * rows, steps=25, survey=True)])
+    way, program = Way(session, call), session.program
+    seen, walks = _survey(way, data)
     calm = not seen.error
     found = [Attempt(way, data, seen, (0, 0, 0, calm, seen.turns > 0, seen.line or 0))]
-    walks = {
-        walk: read_steps(walk, seen, program, data, answers=True).states[:20]
-        for walk in candidates(call, seen, program, features)
-    }
+    idle: list[Attempt] = []  # weights that it has a statement to move, and gives back unmoved
+    outputs = {program.variables.get((call.function, name)) for name in call.function.outputs}
     for walk, states in walks.items():
+        returned = walk.variables[0] in outputs
         if len(states) < 2:
+            idle += [Attempt(replace(way, walk=walk), data, seen, (0, 0, 0, 1, 2), found=True)] * (
+                returned and calm
+            )
             continue
-        legal, along = fit(states, walk, data)
+        legal, along, both_ways = fit(states, walk, data)
         right = not errors(states[-1], data)
-        returned = any(
-            key[0] is call.function and key[1] in call.function.outputs
-            for key, at in program.variables.items()
-            if at == walk.variables[0]
-        )
         # Only weights that walk well, or that it gives as its answer, are taken for its weights.
         if along > 0.9 or returned:
-            quality = (calm, legal == 1, round(legal + along, 1), right, returned, len(states) * (legal == 1))
+            quality = (
+                calm,
+                legal == 1,
+                both_ways,
+                round(legal + along, 1),
+                right,
+                returned,
+                len(states) * (legal == 1),
+            )
             perfect = legal == 1 and (right or (calm and (len(states) > 2 or "start" in call.roles)))
             found.append(Attempt(replace(way, walk=walk), data, seen, quality, perfect, found=True))
     best = max(found, key=lambda each: (each.perfect, each.found, each.quality))
     if best.way.walk and not best.perfect:
         # Where a sweep is a function, its own weights show each step, and the caller's only where it led.
         coarse = walks[best.way.walk]
-        finer = (walk for walk, states in walks.items() if states[:1] == coarse[:1] and coarse[1] in states[2:])
+        finer = (
+            walk for walk, states in walks.items() if states[:1] == coarse[:1] and coarse[1] in states[2:]
+        )
         best = replace(best, way=replace(way, walk=next(finer, best.way.walk)))
-    return best if best.perfect or not calm else _unwatched(way, data, seen, best)
+    if calm and not best.found:
+        return _unwatched(way, data, seen) or [*idle, best][0]
+    return best
 
 
-def _unwatched(way: Way, data: Data, seen: Seen, watched: Attempt) -> Attempt:
+def _unwatched(way: Way, data: Data, seen: Seen) -> Attempt | None:
     """The dual form, for one, has no weights until it ends. They must then be right."""
-    if seen.cut and not watched.found:
+    if seen.cut:
         seen = way.follow(data, patience=UNWATCHED)[1]
     unseen = best_unseen([(kept(seen), data)], bias_off=False)
-    if watched.found or not unseen or unseen[1] or way.call.ones not in ("", unseen[0].layout.position):
-        return watched
+    if not unseen or unseen[1] or way.call.ones not in ("", unseen[0].layout.position):
+        return None
     off = replace(probe(data.X.shape[1], len(data.y), "off"), budget=40)
     if unseen[0].layout.position != "absent":
         # Through the origin, a bias of 0 in the wrong place would do as well.
@@ -97,10 +115,21 @@ def _with_ones(found: Attempt) -> Attempt:
     return found
 
 
+def with_dropped_steps(way: Way, noisy: Data) -> Way:
+    """A greedy pocket tries updates in one variable, and keeps some in another. Its walk is what it tries."""
+    walks = _survey(way, noisy)[1]
+    taken = walks.get(way.walk, []) if way.walk else []
+    for walk, states in walks.items() if 0 < len(taken) < STEPS else ():
+        dropped = [state for state in states if state not in taken]
+        updates = (any(fit([before, state], walk, noisy)[0] for before in taken) for state in dropped)
+        if len(dropped) > 2 and all(updates):
+            return replace(way, walk=walk)
+    return way
+
+
 def works(way: Way, features: int, rows: int) -> bool:
-    run, _ = way.follow(probe(features, rows))
-    moved = np.any(run.steps[1:] if run.steps else run.weights or 0)
-    return bool(moved) and (
-        run.ended != "raised"
-        or (bool(run.steps) and not errors((run.steps or [])[-1], probe(features, rows)))
-    )
+    data = probe(features, rows)
+    run, _ = way.follow(data)
+    if not run.steps:
+        return bool(np.any(run.weights or 0))
+    return len(run.steps) > 1 and (run.ended != "raised" or not errors(run.steps[-1], data))

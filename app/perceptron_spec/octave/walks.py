@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from perceptron_spec.homework.answers import errors
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.walks import BIAS_NAME, Layout, positions
 from perceptron_spec.octave.calls import Call, bias_output
-from perceptron_spec.octave.program import Program, Site
+from perceptron_spec.octave.program import Function, Program, Site
 from perceptron_spec.octave.session import Seen
 
 
@@ -74,23 +75,27 @@ def read_steps(walk: Walk, seen: Seen, program: Program, data: Data, answers: bo
 
 def candidates(call: Call, seen: Seen, program: Program, features: int) -> Iterator[Walk]:
     """Each way to read a surveyed variable as weights."""
-    sizes = {program.sites[site].variable: len(value) for site, _, value in seen.log}
-    moving = {program.sites[site].variable for site, _, _ in seen.log if not program.sites[site].afresh}
-    for (function, _), vector in program.variables.items():
-        for position in positions(sizes[vector], features) if vector in moving else ():
-            if call.ones and position != call.ones or (position == "absent" and bias_output(call.function)):
+    sizes = {(program.sites[site].variable, len(value)) for site, _, value in seen.log}
+    moving = {site.variable for site in program.sites if not site.afresh}
+    for (function, name), vector in program.variables.items():
+        fitting = (size for size in (features + 1, features) if vector in moving and (vector, size) in sizes)
+        for position in (each for size in fitting for each in positions(size, features)):
+            if call.ones not in ("", position) or (position == "absent" and bias_output(call.function)):
                 continue
-            if position == "absent":
-                yield Walk((vector,), Layout(position))
-                continue
-            scalars = [
-                (not BIAS_NAME.fullmatch(name.rpartition(".")[2]), bias)
-                for (scope, name), bias in program.variables.items()
-                if scope is function and sizes.get(bias) == 1
-                if BIAS_NAME.fullmatch(name.rpartition(".")[2]) or _move_together(program, vector, bias)
-            ]
-            for bias in [(bias,) for _, bias in sorted(scalars)] if position == "apart" else [()]:
-                yield from (Walk((vector, *bias), Layout(position, scale)) for scale in (1.0, -1.0))
+            biases: list[tuple[int, ...]] = [()]
+            if position == "apart":
+                biases = [(each,) for each in _biases(program, function, name) if (each, 1) in sizes]
+            for bias, scale in product(biases, (1.0,) if position == "absent" else (1.0, -1.0)):
+                yield Walk((vector, *bias), Layout(position, scale))
+
+
+def _biases(program: Program, function: Function, vector: str) -> list[int]:
+    """The one that is returned with it; or else those named as a bias, then those that move with it."""
+    own = {name: variable for (scope, name), variable in program.variables.items() if scope is function}
+    if vector in function.outputs and (returned := bias_output(function)) in own:
+        return [own[returned]]
+    named = [variable for name, variable in own.items() if BIAS_NAME.fullmatch(name.rpartition(".")[2])]
+    return named + [variable for variable in own.values() if _move_together(program, own[vector], variable)]
 
 
 def _move_together(program: Program, *variables: int) -> bool:
@@ -101,11 +106,11 @@ def _move_together(program: Program, *variables: int) -> bool:
     return bool(these & those)
 
 
-def fit(states: list[list[float]], walk: Walk, data: Data) -> tuple[float, float]:
-    """The share of its steps that are a perceptron's, and the share that lie along some point."""
+def fit(states: list[list[float]], walk: Walk, data: Data) -> tuple[float, float, bool]:
+    """The share of its steps that are a perceptron's, and of those along some point; and if they go both ways."""
     weights = np.array(states)
     Z = data.y[:, None] * np.column_stack([data.X, np.ones(len(data.y))])
-    legal = along = 0
+    legal, along, ways = 0, 0, set()
     for before, move in zip(weights, np.diff(weights, axis=0), strict=False):
         scores = Z @ before
         wrong = scores <= 1e-9
@@ -122,4 +127,5 @@ def fit(states: list[list[float]], walk: Walk, data: Data) -> tuple[float, float
         )
         legal += bool(((cosines > 1 - 1e-8) & biased & np.append(wrong, [True] * 3)).any())
         along += bool((np.abs(cosines) > 1 - 1e-8).any())
-    return legal / (len(states) - 1), along / (len(states) - 1)
+        ways.update(np.sign(cosines[: len(Z)] * data.y)[np.abs(cosines[: len(Z)]) > 1 - 1e-8])
+    return legal / (len(states) - 1), along / (len(states) - 1), len(ways) > 1
