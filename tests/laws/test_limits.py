@@ -159,6 +159,16 @@ def test_stopping_with_mistakes_left():
     assert law(steps=updates(1)) == law(weights=FIRST, start=[-9, 0, 0]) == "unseen"
 
 
+def test_stopping_before_any_cap():
+    law = says("converges")
+    assert law(steps=[ZERO], heeds_budget=True) == law(steps=updates(1), moves=False) == "unseen"
+    assert law(steps=[ZERO], heeds_budget=True, moves=False) == "stops-early"
+    # The second point is wrong throughout. It was passed over, unless the walk is long or has added it.
+    walk = [[-9 + k, k, k / 2] for k in range(5)]
+    assert law(steps=walk[:2]) == law(steps=walk[:4]) == "stops-early"
+    assert law(steps=walk) == law(steps=[*walk[:2], [-7, 0, 0]]) == "unseen"
+
+
 def test_sweep():
     law, one = says("sweep"), {"sweeps": True, "budget": 1}
     assert law(weights=BOTH, **one) == law(weights=[2.000001, 0, 0], **one) == "holds"
@@ -335,7 +345,9 @@ def test_averages():
     assert law([-1.1, 1, 0.5], **walk) == "wrong-mean"
     assert law(BOTH, steps=[BOTH]) == "holds"
     assert law([2, 0, 0.01], steps=[BOTH]) == "wrong-mean"
-    assert law([9, 9, 1], budget=9) == "wrong-mean"
+    assert law([9, 9, 1], budget=9) == law([9, 9, 1], orders=("restart",)) == "wrong-mean"
+    # After a restart it visits the first point again, so FIRST counts twice.
+    assert law([4, 2, 1], orders=("restart",)) == "holds"
     assert law([9, 9, 1], budget=9, orders=("random",)) == law(None) == "unseen"
     assert law([9, 9, 1], FLIPPED, heeds_budget=False) == law([9, 9, 1], steps=[[0.1, -0.1, 0]]) == "unseen"
 
