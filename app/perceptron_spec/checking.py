@@ -1,6 +1,5 @@
 """From each kind of target to its verdict."""
 
-import shlex
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -14,7 +13,7 @@ import msgspec
 from perceptron_properties.runs import Learner
 from perceptron_properties.verdict import Algorithm, Verdict
 from perceptron_spec.assignment import Assignment
-from perceptron_spec.containment import program_child, python_child
+from perceptron_spec.containment import python_child
 from perceptron_spec.errors import UsageError
 from perceptron_spec.homework import CHILD
 from perceptron_spec.homework.source import Unreadable, read_source, siblings
@@ -84,20 +83,6 @@ def _check_file(
     job = options.job(file=path.relative_to(root).as_posix(), text=text, entry=entry, importing=importing)
     child = python_child(CHILD, files, options.limits, hidden=options.hidden)
     return in_child(child, [msgspec.json.encode(job)], options, target=shown, source=text)
-
-
-def check_command(command: str, options: Options) -> Verdict:
-    """A program in any language. The files that the command names are copied into its folder."""
-    try:
-        argv = shlex.split(command)
-    except ValueError as error:
-        raise UsageError(f"--command cannot be read: {error}") from None
-    if not argv:
-        raise UsageError("--command is empty")
-    named = {word: Path(word) for word in argv if Path(word).is_file()}
-    files = {path.name: path for path in named.values()}
-    argv = [f"./{named[word].name}" if word in named else word for word in argv]
-    return in_child(program_child(argv, files, options.limits), [], options, target=command)
 
 
 def check_object(target: Callable[..., Any], options: Options) -> Verdict:

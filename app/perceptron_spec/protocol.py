@@ -6,12 +6,13 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from perceptron_properties.runs import Abilities, Gone, Learner, Request, Run
+from perceptron_properties.runs import Abilities, Gone, Learner, Request, Run, Weights
 from perceptron_properties.verdict import Counterexample, LawResult, Verdict
 from perceptron_spec.containment import Child, Died, Stalled
 
 GREETING_SECONDS = 20.0  # of CPU time, with its imports
 REPLY_SECONDS = 3.0
+LARGEST = 1e100
 QUOTED = 200  # characters of a bad line
 T = TypeVar("T")
 
@@ -28,9 +29,11 @@ class Hello(msgspec.Struct, frozen=True, omit_defaults=True):
     misuse: bool = False  # the reason lies in the command line, not in the program
 
 
-def greet(child: Child, first: Sequence[bytes] = ()) -> tuple[Hello, list[Learner]]:
+def greet(
+    child: Child, first: Sequence[bytes] = (), patience: float = GREETING_SECONDS
+) -> tuple[Hello, list[Learner]]:
     """Read its greeting, after sending `first`. Raises Gone."""
-    (line,) = replies(child, first, 1, GREETING_SECONDS)
+    (line,) = replies(child, first, 1, patience)
     hello = _decode(line, Hello)
     return hello, [Learner(each, partial(_runs, child, at)) for at, each in enumerate(hello.learners)]
 
@@ -46,7 +49,7 @@ def _runs(child: Child, learner: int, requests: Sequence[Request]) -> Iterator[R
         run = _decode(line, Run)
         if problem := _misfit(run, request):
             raise _rubbish(line, problem)
-        yield run
+        yield _tamed(run)
 
 
 def replies(child: Child, requests: Sequence[bytes], count: int, patience: float) -> Iterator[bytes]:
@@ -72,16 +75,34 @@ def _decode(line: bytes, kind: type[T]) -> T:
 def _misfit(run: Run, request: Request) -> str:
     """What the judge could not read in a run that is well-formed JSON."""
     width = len(request.X[0]) + 1
-    vectors = [*(run.steps or []), *(run.pockets or []), *([] if run.weights is None else [run.weights])]
-    if any(len(vector) != width for vector in vectors):
+    if any(len(vector) != width for vector in _vectors(run)):
         return f"weights must be {width} numbers: one for each feature, then the bias"
     if run.predictions is not None and (
         len(run.predictions) != len(request.queries or []) or not set(run.predictions) <= {-1, 1}
     ):
         return "predictions must be -1 or 1, one for each query"
-    if any(not 0 <= look < 2**31 for look in run.looks or []):
-        return "looks must be numbers of updates"
+    counts = [run.updates, run.draws, run.work, run.line, run.pocket_line, *run.lines, *(run.looks or [])]
+    if any(not 0 <= (count or 0) < 2**62 for count in counts):
+        return "counts and line numbers must be 0 or more, and below 2^62"
     return ""
+
+
+def _tamed(run: Run) -> Run:
+    """Weights this large are wrong at any size, and their products must not overflow."""
+
+    def clipped(vector: Weights) -> Weights:
+        return [min(max(weight, -LARGEST), LARGEST) for weight in vector]
+
+    if all(-LARGEST <= min(vector) and max(vector) <= LARGEST for vector in _vectors(run)):
+        return run
+    steps, pockets = (walk and list(map(clipped, walk)) for walk in (run.steps, run.pockets))
+    return msgspec.structs.replace(
+        run, weights=run.weights and clipped(run.weights), steps=steps, pockets=pockets
+    )
+
+
+def _vectors(run: Run) -> list[Weights]:
+    return [*(run.steps or []), *(run.pockets or []), *([] if run.weights is None else [run.weights])]
 
 
 def _rubbish(line: bytes, problem: str) -> Gone:

@@ -64,7 +64,7 @@ RIGHT = {
         {"points": "rows, with the labels in a row"},
     ),
     "classes 1 and 2": (
-        PLAIN.replace("b = 0;", "b = 0; y(y == 2) = -1;"),
+        PLAIN.replace("b = 0;", "b = 0; y = 1 - 2 * (y == 2);"),
         {"labels": "2/1"},
     ),
     "one sweep": (SWEEP, {"bias input": "supplied by the caller", "budget": "passes"}),
@@ -195,7 +195,7 @@ def test_the_snippet_gives_the_weights_that_were_reported(checked, tmp_path):
         ("slips = 0;", "slips = toolbox_call(0);", "toolbox_call on line 4, which Octave does not have"),
         ("b = 0;", "b = X(0);", "raised an error at line 2"),
         ("b = 0;", "b = 0; exit(3)", "exited with status 3"),
-        ("if y(i)", "if false && y(i)", "moved no weights"),
+        ("w = w + eta * y(i) * X(i, :)';", "", "moved no weights"),
     ],
 )
 def test_what_cannot_be_run_is_undecided(checked, old, new, words):

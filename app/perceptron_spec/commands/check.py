@@ -64,8 +64,9 @@ def run(arguments: argparse.Namespace) -> int:
     import msgspec
 
     from perceptron_spec.assignment import load_assignment
-    from perceptron_spec.checking import check_command, check_target
+    from perceptron_spec.checking import check_target
     from perceptron_spec.options import Options
+    from perceptron_spec.programs import check_command
     from perceptron_spec.terminal import render
 
     assignment = load_assignment(arguments.assignment) if arguments.assignment else None

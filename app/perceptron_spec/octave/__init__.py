@@ -85,7 +85,8 @@ def _check(
         adapter = "" if any(each.seen.error for each in failed) else ADAPTER
         return judged(Hello(1, reason=reason, adapter=adapter), [], options, **about)
     verdict = _judged(found, options, about)
-    failing = {each.name for each in verdict.learners if each.verdict == "fail"}
+    broken = {(law.learner, law.id) for law in verdict.laws if law.status == "broken"}
+    failing = {name for name, _ in broken if not {(name, "legal-steps"), (name, "pocket-walks")} & broken}
     turned = [
         (each.abilities.name in failing and with_labels_turned(each, options.wanted)) or each
         for each in found

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_properties.runs import Abilities
+from perceptron_properties.runs import Abilities, Run
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework.answers import WEIGHTS_NAME, Reader, errors, readers
 from perceptron_spec.homework.probes import Data, probe
 from perceptron_spec.octave.calls import TURNED, UNSERVED, Call, plainest
-from perceptron_spec.octave.learner import LONGEST_RUN, Way, kept
+from perceptron_spec.octave.learner import LONGEST_RUN, PATIENCE, Way, kept
 from perceptron_spec.octave.program import Function, Program
 from perceptron_spec.octave.search import ROWS, Attempt, attempt, search, with_dropped_steps, works
-from perceptron_spec.octave.session import Session
+from perceptron_spec.octave.session import Seen, Session
 from perceptron_spec.octave.syntax import LOOPS
 
 TRAINS = re.compile(r"percep|pocket|pla($|[^a-z])|fit|train|learn|update", re.IGNORECASE)
@@ -106,7 +106,7 @@ def _refined(best: Attempt, asked: Algorithm | None) -> Found:
     algorithm = _named_as(way.call.function)
     way = _with_budget(_with_start(_with_reader(way, best.data, algorithm or asked), best.data), best.data)
     if "pocket" in (algorithm, asked):
-        way = with_dropped_steps(way, replace(probe(features, rows, "noisy"), budget=40))
+        way = with_dropped_steps(way, features, rows)
     call, reading = way.call, way.walk or way.reader
     assert reading
     takes = {
@@ -157,9 +157,7 @@ def _with_reader(way: Way, data: Data, algorithm: Algorithm | None) -> Way:
     """Which of its outputs are its answer. No more are asked for, as a later one may not always be set."""
     if way.walk:
         noisy = replace(probe(data.X.shape[1], len(data.y), "noisy"), budget=5)
-        runs = [
-            (*way.follow(each, 400, LONGEST_RUN // 2), each) for each in (replace(data, budget=12), noisy)
-        ]
+        runs = [(*_to_its_end(way, each), each) for each in (replace(data, budget=12), noisy)]
         runs = [each for each in runs if each[0].ended == "returned" and each[0].steps]
         ranked = []
         for reader in readers(kept(runs[0][1]), data.X.shape[1], [way.walk.layout.scale]) if runs else ():
@@ -177,6 +175,15 @@ def _with_reader(way: Way, data: Data, algorithm: Algorithm | None) -> Way:
     claims = [at for at, name in enumerate(way.call.function.outputs, 1) if "converged" in name.lower()]
     outputs = max([way.reader.vector[1], *way.reader.bias[1:2], *claims])
     return replace(way, call=replace(way.call, outputs=outputs))
+
+
+def _to_its_end(way: Way, data: Data) -> tuple[Run, Seen]:
+    run, seen = way.follow(data, 200, PATIENCE)
+    return (
+        way.follow(data, 200, LONGEST_RUN // 2)
+        if seen.cut and seen.moves < 200 and not run.open_ended
+        else (run, seen)
+    )
 
 
 def _name(way: Way, reader: Reader) -> str:

@@ -131,7 +131,7 @@ class Program:
                 hooks += seen(name, blocks)
         if hooks and _DRAWS.search(statement.text):
             self.draws = True
-            hooks += "; __draws++;"
+            hooks += "; __draws++; __turns += 3;"  # randi takes as long as that many turns
         return hooks
 
     def reach(self, function: Function) -> list[Function]:

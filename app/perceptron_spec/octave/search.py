@@ -115,15 +115,16 @@ def _with_ones(found: Attempt) -> Attempt:
     return found
 
 
-def with_dropped_steps(way: Way, noisy: Data) -> Way:
+def with_dropped_steps(way: Way, features: int, rows: int) -> Way:
     """A greedy pocket tries updates in one variable, and keeps some in another. Its walk is what it tries."""
-    walks = _survey(way, noisy)[1]
-    taken = walks.get(way.walk, []) if way.walk else []
-    for walk, states in walks.items() if 0 < len(taken) < STEPS else ():
-        dropped = [state for state in states if state not in taken]
-        updates = (any(fit([before, state], walk, noisy)[0] for before in taken) for state in dropped)
-        if len(dropped) > 2 and all(updates):
-            return replace(way, walk=walk)
+    for kind in ("noisy", "through", "off") if way.walk else ():
+        data = replace(probe(features, rows, kind), budget=40)
+        walks = _survey(way, data)[1]
+        taken = next((states for walk, states in walks.items() if walk == way.walk), [])
+        for walk, states in walks.items() if 0 < len(taken) < STEPS else ():
+            dropped = [state for state in states[:-1] if state not in taken]  # the budget may drop the last
+            if dropped and all(any(fit([old, new], walk, data)[0] for old in taken) for new in dropped):
+                return replace(way, walk=walk)
     return way
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from perceptron_properties.runs import Gone
 from perceptron_spec.containment import Child
 from perceptron_spec.octave.program import Program
-from perceptron_spec.protocol import GREETING_SECONDS, REPLY_SECONDS, replies
+from perceptron_spec.protocol import replies
 
 ARGUMENTS = ("--norc", "--no-history", "--no-window-system", "--quiet", "--eval", "__serve")
+REPLY_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -71,16 +72,23 @@ class Session:
         code = "global __functions; __functions = __main();" + "".join(
             f" nargin('{name}');" for name in names
         )
-        return next(self.run([(Plan(0, 0), code)], GREETING_SECONDS))
+        return next(self.run([(Plan(0, 0), code)]))
 
-    def run(self, jobs: Sequence[tuple[Plan, str]], patience: float = REPLY_SECONDS) -> Iterator[Seen]:
-        for line in replies(self.child, [self._request(*job) for job in jobs], len(jobs), patience):
+    def run(self, jobs: Sequence[tuple[Plan, str]]) -> Iterator[Seen]:
+        for line in self._replies([self._request(*job) for job in jobs]):
             try:
                 seen = self._read(line.decode(errors="replace"))
             except (ValueError, TypeError, IndexError):
                 raise Gone(f"it wrote {line[:200]!r} where only results may go") from None
             self.work += seen.work
             yield seen
+
+    def _replies(self, requests: list[bytes]) -> Iterator[bytes]:
+        try:
+            yield from replies(self.child, requests, len(requests), REPLY_SECONDS)
+        except Gone as gone:
+            # The hooks end any loop, so a stall shows only that it is slow.
+            raise Gone(str(gone)) from None
 
     def _request(self, plan: Plan, code: str) -> bytes:
         sizes = {"variables": len(self.program.variables), "loops": len(self.program.loops)}
