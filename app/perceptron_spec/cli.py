@@ -8,7 +8,7 @@ from importlib import import_module
 from perceptron_spec.errors import UsageError
 
 # Each has `register(subparsers)`, which sets `run(arguments) -> exit status` as a default.
-COMMANDS: tuple[str, ...] = ("check", "train", "inspect", "grade", "assignment", "gradescope")
+COMMANDS: tuple[str, ...] = ("check", "train", "inspect", "grade", "assignment", "gradescope", "vectors")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

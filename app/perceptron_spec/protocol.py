@@ -81,7 +81,15 @@ def _misfit(run: Run, request: Request) -> str:
         len(run.predictions) != len(request.queries or []) or not set(run.predictions) <= {-1, 1}
     ):
         return "predictions must be -1 or 1, one for each query"
-    counts = [run.updates, run.draws, run.work, run.line, run.pocket_line, *run.lines, *(run.looks or [])]
+    counts = [
+        abs(run.updates or 0),
+        run.draws,
+        run.work,
+        run.line,
+        run.pocket_line,
+        *run.lines,
+        *(run.looks or []),
+    ]
     if any(not 0 <= (count or 0) < 2**62 for count in counts):
         return "counts and line numbers must be 0 or more, and below 2^62"
     return ""
