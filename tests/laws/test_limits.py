@@ -361,6 +361,7 @@ def test_pocket_monotone():
     # The start need not have been examined.
     assert law(pockets=[ONE, TWO], start=ONE) == law(pockets=[ONE, TWO], takes=()) == "holds"
     assert law(pockets=[ONE, TWO], start=FOUR) == "broken"
+    assert law(pockets=[ZERO, FOUR, ONE], start=TWO) == "holds"
     # Each of these has one error under a tie rule of its own, but one rule must serve for the whole run.
     assert law(pockets=[ZERO, ONE, [1, 0, -1]]) == law(pockets=[ZERO, ONE, [1, 0, 1]]) == "holds"
     assert law(pockets=[ZERO, ONE, [1, 0, -1], [1, 0, 1]]) == "broken"
@@ -383,7 +384,7 @@ def test_pocket_best():
         return says("pocket-best")(LINE, "pocket", steps=steps, weights=weights, **fields)
 
     walk = [ZERO, TWO, ONE, THREE]
-    assert law(walk, ONE) == law(walk, [3, 0, 0]) == law(walk, pockets=[TWO, ONE]) == "holds"
+    assert law(walk, ONE) == law(walk, [3, 0, 0]) == law(walk, pockets=[ZERO, TWO, ONE]) == "holds"
     assert law(walk, TWO) == law(walk, THREE) == law(walk, pockets=[ONE, TWO]) == "broken"
     assert law(walk, TWO, pockets=[TWO, ONE]) == law([ZERO, ONE, TWO, THREE], TWO) == "broken"
     assert law(walk, ALSO_ONE) == "broken"  # as good, but it never had them
@@ -423,10 +424,30 @@ def test_pocket_walks():
         law(FLIPPED, steps=[*WALK, FIRST]) == law(steps=[*WALK, FIRST]) == "broken at 2"
     )  # back to its pocket
     assert law(weights=BOTH) == "holds"
-    assert law(weights=[2, 0, 0.01]) == "broken"
+    assert law(weights=[2, 0, 0.01]) == law(weights=[1, 1, 0.51], converged=True) == "broken"
     assert law(steps=WALK, ended="raised") == "holds"  # no mistake was left to pick
     assert law(steps=[ZERO, FIRST], ended="raised") == "raises"
     short = {"steps": [ZERO, FIRST], "reach": 1, "heeds_budget": True, "budget_counts": "passes"}
     assert law(**short, budget=4) == "holds"
     assert law(**short, budget=5) == "greedy-pocket"
     assert law(MANY, weights=BOTH) == "unseen"
+
+
+def test_a_break_quotes_the_step_that_broke_it():
+    def got(law, *arguments, **fields):
+        return LAWS[law].check(trial(*arguments, **fields)).got
+
+    steps = [ZERO, [1, 0, 0], [4, 0, 0]]
+    assert got("distance-shrinks", steps=steps).endswith("from 1.5625 to 3.0625")
+    assert got("delta-nears", PAIR, "delta", rate=0.22, steps=steps).endswith("from 0.25 to 12.25")
+    assert got("progress", steps=steps) == "u·w rose by 3 and |w|² by 15"
+    assert (
+        got("legal-steps", steps=[*WALK, FIRST])
+        == "update 3 went from w = (2, 0), b = 0 to w = (1, 1), b = 0.5"
+    )
+    assert got("rests", steps=[*WALK, FIRST]) == "it moved to w = (1, 1), b = 0.5"
+    held = [ZERO, FOUR, TWO, THREE, ONE]
+    assert (
+        got("pocket-monotone", LINE, "pocket", pockets=held)
+        == "next it held w = (0, 0), b = 1, with 3 errors"
+    )

@@ -1,5 +1,6 @@
 """Every law on the reference, in every order and tie rule, in 2-D and 5-D (four features and the bias)."""
 
+import random
 from dataclasses import replace
 from itertools import product
 from typing import get_args
@@ -13,12 +14,13 @@ from scipy.linalg import hadamard
 from perceptron_properties import cases
 from perceptron_properties.bench import Bench
 from perceptron_properties.cases import Case
-from perceptron_properties.laws import LAWS, Unseen
+from perceptron_properties.laws import LAWS, Broken, Unseen
 from perceptron_properties.reference_learner import reference_learner
+from perceptron_properties.runs import Abilities, Run
 from perceptron_properties.strategies import datasets, inseparable, separable, with_settings
-from perceptron_properties.trial import Conventions, Rule
+from perceptron_properties.trial import Conventions, Rule, Trial
 from perceptron_properties.verdict import Algorithm
-from perceptron_reference import Order, Ties, geometry
+from perceptron_reference import Order, Ties, count_mistakes, geometry, pla_steps
 
 ORDERS, TIES = get_args(Order), get_args(Ties)
 SWEEPING = ("cyclic", "shuffled", "reshuffled")
@@ -128,3 +130,25 @@ def test_the_delta_rule_on_small_points(features, data):
     case = replace(case, rate=1.99 / geometry.radius(case.X) ** 2)
     for order, ties in ways("delta"):
         assert LAWS["delta-nears"].check(trial_of(case, "delta", order, ties)) is None
+
+
+def test_the_mean_of_a_random_walk():
+    # In this order a pass ends at its first mistake, so the mean is over fewer visits than whole passes make.
+    X, y = np.array([[1.1875, 0.3125], [1.0625, 0.3125]]), np.array([1.0, -1.0])
+    case = Case(X, y, np.array([1, 2, -1.75]), rate=2, budget=5, seed=3460)
+    assert not isinstance(LAWS["averages"].check(trial_of(case, "averaged", "random", "positive")), Broken)
+
+
+def test_a_pocket_that_looks_once_a_pass_is_held_to_the_end_of_each_pass():
+    conventions, broken = Conventions(Abilities(), Rule("pocket"), orders=("cyclic",)), 0
+    for seed in range(8):
+        case = cases.noisy(random.Random(seed).randint, 4, 9)
+        walk = list(pla_steps(case.X, case.y, rate=case.rate, max_passes=5))
+        steps = [[0.0] * 5] + [step.weights.tolist() for step in walk]
+        errors = np.array([[count_mistakes(case.X, case.y, w, ties) for ties in TIES] for w in steps[1:]])
+        ends = np.flatnonzero(np.diff([step.pass_number for step in walk[:-1]]))
+        for answer, mistakes in zip(steps[1:], errors, strict=True):
+            outcome = LAWS["pocket-best"].check(Trial(case, Run(weights=answer, steps=steps), conventions))
+            assert isinstance(outcome, Broken) == (mistakes > errors[ends].min(axis=0)).all()
+            broken += isinstance(outcome, Broken)
+    assert broken > 10
