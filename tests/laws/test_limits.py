@@ -146,8 +146,9 @@ def test_a_run_that_is_stuck():
 def test_stopping_with_mistakes_left():
     law = says("converges")
     passes = {"weights": FIRST, "heeds_budget": True, "budget_counts": "passes"}
-    assert law(**passes, budget=4) == "unseen"
-    assert law(**passes, budget=5) == "stops-early"
+    # Enough is two passes more than its updates or, where they cannot be counted, than the bound.
+    assert law(**passes, budget=2) == law(MANY, **passes, budget=4) == "unseen"
+    assert law(**passes, budget=3) == law(MANY, **passes, budget=5) == "stops-early"
     assert law(**passes, budget=5, draws=1) == "stops-early"
     assert law(**passes, budget=5, draws=2) == law(**passes, budget=5, random_draws=True) == "unseen"
     # With no budget, what counts is how many passes it makes on other data.
@@ -428,8 +429,8 @@ def test_pocket_walks():
     assert law(steps=WALK, ended="raised") == "holds"  # no mistake was left to pick
     assert law(steps=[ZERO, FIRST], ended="raised") == "raises"
     short = {"steps": [ZERO, FIRST], "reach": 1, "heeds_budget": True, "budget_counts": "passes"}
-    assert law(**short, budget=4) == "holds"
-    assert law(**short, budget=5) == "greedy-pocket"
+    assert law(**short, budget=2) == "holds"
+    assert law(**short, budget=3) == "greedy-pocket"
     assert law(MANY, weights=BOTH) == "unseen"
 
 
