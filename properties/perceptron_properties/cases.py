@@ -85,11 +85,11 @@ def separated(
     features: int,
     grid: Iterable[list[int]],
     *,
-    margin: float = 0.0,
-    reach: int = 3,
-    unit: float = 1.0,
-    bias: bool = True,
-    tight: bool = False,
+    margin: float,
+    reach: int,
+    unit: float,
+    bias: bool,
+    tight: bool,
 ) -> Case:
     """As `separable`, from two or more given points: it picks a boundary, and moves them clear of it."""
     normal = [pick(-2, 2) for _ in range(features)]

@@ -57,7 +57,9 @@ def separable(
         # As a list, so that shrinking can drop any point.
         point = st.lists(st.integers(-reach, reach), min_size=width, max_size=width)
         grid = draw(st.lists(point, min_size=fewest - spare, max_size=int(max_size) - spare))
-        case = cases.separated(pick, width, grid, margin=margin, reach=reach, unit=unit, tight=narrow)
+        case = cases.separated(
+            pick, width, grid, margin=margin, reach=reach, unit=unit, bias=True, tight=narrow
+        )
         if kind == "duplicates":
             return cases.with_duplicates(pick, case, pick(1, max_size - len(grid)))
         if kind == "far":
