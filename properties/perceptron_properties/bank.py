@@ -55,6 +55,7 @@ def _crafted(width: int, bias: bool) -> Iterator[Case]:
         # One mistake in 25 or in 99 is still a mistake.
         for pairs in (12, 49):
             yield listed([[4, 0], [-4, 0]] * pairs + [[-1, 1]], [1, -1] * pairs + [1], [1, 2])
+    yield cases.listed([[4, 1], [5, 1]], [1, -1], [-2, 9], width)  # some twenty passes with no gain to show
     if bias:
         square = np.pad([[0.0, 0], [0, 1], [1, 0], [1, 1]], ((0, 0), (0, width - 2)))
         for labels, weights in ([1, 1, 1, -1], [-2, -2, 3]), ([-1, 1, 1, 1], [2, 2, -1]):  # NAND, OR
@@ -120,7 +121,7 @@ def long_haul(width: int, rows: int, alternate: bool = False) -> Case:
 
 
 @lru_cache(maxsize=16)
-def probes(widths: tuple[int, ...], bias: bool, most_rows: int | None) -> list[Case]:
+def probes(seed: int, widths: tuple[int, ...], bias: bool, most_rows: int | None) -> list[Case]:
     """Separable cases on which conventions differ, from the shortest runs to the longest."""
     pick, width = random.Random(0).randint, widths[0]
     ties = [cases.with_ties(pick, width, size, bias=bias) for size in (2, 2, 3, 3)]
@@ -129,12 +130,17 @@ def probes(widths: tuple[int, ...], bias: bool, most_rows: int | None) -> list[C
         cases.separable(pick, widths[at % len(widths)], size, bias=bias, tight=True) for at, size in sizes
     ]
     found = [*islice(_crafted(width, bias), 3), *ties, *tight]
-    return [replace(case, budget=8) for case in found if most_rows is None or len(case.y) <= most_rows]
+    return [
+        replace(case, budget=8, seed=seed) for case in found if most_rows is None or len(case.y) <= most_rows
+    ]
 
 
+@lru_cache(maxsize=16)
 def noisy_probes(width: int, most_rows: int | None) -> list[Case]:
     pick = random.Random(0).randint
-    return [cases.noisy(pick, width, min(size, most_rows or size)) for size in (7, 9, 11, 12, 13, 14)]
+    return [
+        replace(cases.noisy(pick, width, min(size, most_rows or size)), budget=3) for size in range(7, 12)
+    ]
 
 
 def tangles(width: int) -> list[Case]:

@@ -1,6 +1,5 @@
 """Put cases to a learner, in the shape that it takes them, and read its runs as trials."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,8 +13,8 @@ from perceptron_properties.trial import Conventions, Trial
 
 LARGEST_BUDGET = 50_000
 HAUL_BUDGET = 1000
-STEPS = 64  # enough to see a fault, as an illegal step comes early
-PATIENT_STEPS = 400
+# The updates after which a watched run is cut short. An illegal step comes early.
+ERRATIC_STEPS, PROBING_STEPS, STEPS, PATIENT_STEPS = 12, 24, 64, 400
 SPARE = 60_000  # visits to points, for all the runs whose budgets grow
 
 
@@ -41,7 +40,8 @@ class Bench:
         self.conventions = Conventions(self.abilities)
         self.gone: Gone | None = None
         self.stalled: tuple[Case, Run] | None = None
-        self.work = 0
+        self.work, self.steps = 0, PROBING_STEPS
+        self.erratic = False  # no legitimate rule explains its steps, so short runs are enough
         self.spare: float = SPARE
         self._reach: dict[tuple[int, int], int | None] = {}
 
@@ -68,19 +68,22 @@ class Bench:
         takes, start = self.abilities.takes, None
         if "start" in takes:
             start = [0.0] * (case.X.shape[1] + 1) if case.start is None else case.start.tolist()
-        most = PATIENT_STEPS if patient else STEPS
+        most = PATIENT_STEPS if patient else self.steps
         if case.overlap is not None:
             allowed = ending.allowance(case.budget, len(case.y))
-            most = allowed if "budget" in takes and allowed < 200 else 110 if patient else 24
+            most = allowed if "budget" in takes and allowed < 200 else 110 if patient else PROBING_STEPS
+        if "lists" not in case.memo:
+            case.memo["lists"] = case.X.tolist(), case.y.astype(int).tolist(), case.queries.tolist()
+        X, y, queries = case.memo["lists"]
         return Request(
-            case.X.tolist(),
-            case.y.astype(int).tolist(),
+            X,
+            y,
             seed=self.seed_for(case),
-            max_steps=most,
+            max_steps=ERRATIC_STEPS if self.erratic and self.abilities.lines and not patient else most,
             start=start,
             rate=case.rate if "rate" in takes else None,
             budget=case.budget if "budget" in takes else None,
-            queries=ending.queries(case.X).tolist() if "queries" in takes else None,
+            queries=queries if "queries" in takes else None,
             patient=patient,
         )
 
@@ -92,14 +95,19 @@ class Bench:
             trial.twin = Trial(*twin, self.conventions)
         short = [at for at, trial in enumerate(trials) if persist and self._needs_more(trial)]
         for at in sorted(short, key=lambda at: trials[at].enough):
-            while self.spare > 0 and self._needs_more(trials[at]):
-                budget = math.ceil(min(trials[at].case.budget * 16, trials[at].enough, LARGEST_BUDGET))
-                trials[at], *_ = (
-                    *self.trials([replace(trials[at].case, budget=budget, twin=None)], patient),
-                    trials[at],
-                )
-                self.spare -= budget * len(trials[at].case.y) if not self.gone else math.inf
+            while self.spare > 0 and not self.gone and self._needs_more(trials[at]):
+                trials[at] = self._longer(trials[at], patient)
         return trials
+
+    def _longer(self, trial: Trial, patient: bool) -> Trial:
+        budget, rows = min(trial.case.budget * 8, LARGEST_BUDGET), len(trial.case.y)
+        self.spare -= budget * rows
+        for longer in self.trials([replace(trial.case, budget=budget, twin=None)], patient):
+            walked = trial.rule.algorithm != "pocket" and trial.answer is not None
+            same = walked and self.conventions.repeatable and longer.run.weights == trial.run.weights
+            longer.rested = same and budget - trial.case.budget > 30 * rows
+            return longer
+        return trial
 
     def _needs_more(self, trial: Trial) -> bool:
         return (

@@ -8,6 +8,7 @@ so float arithmetic on them is exact and ties really happen.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -44,6 +45,11 @@ class Case:
         """The points `z = y·x`, with the bias input last."""
         z: Array = self.y[:, None] * np.column_stack([self.X, np.full(len(self.X), bias_input)])
         return z
+
+    @cached_property
+    def queries(self) -> Array:
+        """Points to predict: its first few, and others."""
+        return np.vstack([self.X[:4], held_out(self.X[-4:])])
 
     def take(self, rows: Sequence[int]) -> "Case":
         """The same case on these rows, which may repeat. An overlap is kept only if all its rows are."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from perceptron_properties import replay
 from perceptron_properties.cases import Case
-from perceptron_properties.diagnosis import read_step
 from perceptron_properties.laws import Broken, pocket
+from perceptron_properties.missteps import read_step
 from perceptron_properties.trial import Trial
 from perceptron_properties.verdict import Counterexample, Step
 

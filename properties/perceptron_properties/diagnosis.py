@@ -1,15 +1,16 @@
-"""Name the fault behind broken trials, or tell that the learner is of a kind that we do not specify."""
+"""Name the fault behind broken trials."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from perceptron_properties import replay, words
+from perceptron_properties import replay
 from perceptron_properties.cases import Array, held_out
 from perceptron_properties.faults import FAULTS, Fault
 from perceptron_properties.laws import Broken, pocket
-from perceptron_properties.trial import Trial, parallel
+from perceptron_properties.missteps import first_slips, read_step
+from perceptron_properties.trial import Trial
 
 Breaks = Sequence[tuple[Trial, Broken]]
 
@@ -42,68 +43,20 @@ def _never_worsens(trials: Sequence[Trial]) -> bool:
     return bool(walks) and all((np.diff(errors, axis=0) <= 0).all(axis=0).any() for errors in walks)
 
 
-def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
-    """What an illegal step seems to be, and the row that it used."""
-    assert trial.steps is not None
-    (before, after), frame = trial.steps[step : step + 2], trial.frame
-    moves, moved, scores = frame.moves, after - before, frame.Z @ before
-    wrong, anywhere = scores <= frame.slack(before), np.ones(len(moves), bool)
-    earlier = trial.steps[:step, None]
-    kept = moved != 0
-    partial = trial.same(moves * kept, moved) & kept.any()
-    with np.errstate(all="ignore"):
-        shrunk = (after - moves) @ before / (before @ before)
-        shrunk_after = (before + moves) @ after / ((before + moves) ** 2).sum(axis=1)
-    deltas = [(np.where(trial.case.y > 0, 1, low) - scores)[:, None] * moves for low in (0, 1)]
-    readings = (
-        ("reversed", trial.same(-moves, moved), wrong & (trial.rule.algorithm != "pocket" or step == 0)),
-        ("updates-on-right", trial.same(moves, moved), anywhere),
-        (
-            "greedy-pocket",
-            anywhere & trial.same(earlier, after).any() & (trial.rule.algorithm == "pocket"),
-            anywhere,
-        ),
-        ("reversed", trial.same(-moves, moved), anywhere),
-        ("overwrites", (np.isclose(moves[:, :-1], after[:-1]) & before[:-1].any()).all(axis=1), wrong),
-        ("overwrites", anywhere & before[:-1].any() & ~after[:-1].any() & ~kept[-1], anywhere),
-        ("frozen-bias", partial & ~moves[:, :-1][:, ~kept[:-1]].any(axis=1), wrong),
-        ("ignored-feature", partial & kept[-1], wrong),
-        (
-            "integer-weights",
-            trial.same(np.trunc(before + moves), after) | trial.same(np.trunc(moves), moved),
-            wrong,
-        ),
-        ("keeps-last", trial.same(earlier + moves, after).any(axis=0), wrong),
-        (
-            "delta-step",
-            np.any([trial.same(size * d, moved) for d in deltas for size in (1, 0.5)], axis=0),
-            anywhere,
-        ),
-        ("decay", trial.same(shrunk[:, None] * before + moves, after) & (shrunk > 0), wrong),
-        (
-            "decay",
-            trial.same(shrunk_after[:, None] * (before + moves), after) | parallel(before, after),
-            wrong,
-        ),
-        ("another-size", np.array([parallel(move, moved) for move in moves]), wrong),
-    )
-    for name, fits, among in readings:
-        if (fits & among).any():
-            return name, int((fits & among).argmax())
-    return None, None
-
-
 def _step_fault(breaks: Breaks, trials: Sequence[Trial]) -> str | None:
+    small = [trial for trial, _ in breaks if len(trial.case.y) < 10] or [trial for trial, _ in breaks]
     read = []
-    for trial in [trial for trial, _ in breaks if trial.steps is not None][-24:]:
-        for step in np.flatnonzero(~replay.legal_steps(trial))[:3]:
-            name, row = read_step(trial, int(step))
-            read.append((name, None if row is None else trial.case.y[row]))
+    for trial, step in first_slips(small[-12:], 2):
+        name, row = read_step(trial, step)
+        read.append((name, None if row is None else trial.case.y[row]))
     votes = Counter(name for name, _ in read)
     name, count = votes.most_common(1)[0] if read else (None, 0)
-    if name == "overwrites" and votes["keeps-last"] >= 2:
-        name = "keeps-last"  # from zero, the two look the same in the first sweep
-    if votes["reversed"] >= len(read) / 3 > 0:
+    if name in ("overwrites", "keeps-last"):  # from zero, the two look the same in the first sweep
+        name, count = (
+            "keeps-last" if votes["keeps-last"] >= 2 else "overwrites",
+            votes["keeps-last"] + votes["overwrites"],
+        )
+    if votes["reversed"] >= len(read) / 4 > 0:
         labels = Counter(label for name, label in read if name == "reversed")
         if labels[1] <= labels[-1] / 8:
             return "label-left-out"
@@ -206,16 +159,3 @@ def _one_off_the_best(trial: Trial) -> bool:
     ).any(axis=1)
     kept = trial.same(steps, answer)
     return bool((kept[:-1] & best[1:]).any() or (kept[1:] & best[:-1]).any())
-
-
-def what_it_did(trial: Trial, broken: Broken) -> str | None:
-    """One illegal step, as in "added x for the point (1, 0) labelled -1; it should subtract it"."""
-    if trial.steps is None or broken.step is None or replay.legal_steps(trial)[broken.step]:
-        return None
-    name, row = read_step(trial, broken.step)
-    if row is None or name not in ("reversed", "updates-on-right"):
-        return None
-    if name == "updates-on-right":
-        return f"updated on {words.point(trial.case, row)}, which was already right"
-    did, should = ("added", "subtract") if trial.case.y[row] < 0 else ("subtracted", "add")
-    return f"{did} x for {words.point(trial.case, row)}; it should {should} it"

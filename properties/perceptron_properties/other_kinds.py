@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
-from perceptron_properties import bank, replay
+from perceptron_properties import bank
 from perceptron_properties.bench import Bench
 from perceptron_properties.cases import listed
-from perceptron_properties.diagnosis import read_step
+from perceptron_properties.missteps import first_slips, read_step
 from perceptron_properties.trial import Trial, parallel
 
 
@@ -17,13 +18,12 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
     if bench.conventions.rule.algorithm == "delta":
         return None
     walks = [trial for trial in trials if trial.steps is not None and len(trial.steps) > 1][:40]
-    slips = [(trial, int(step)) for trial in walks for step in np.flatnonzero(~replay.legal_steps(trial))[:6]]
-    readings = {read_step(trial, step)[0] for trial, step in slips}
-    if readings == {"updates-on-right"} and _keeps_a_margin(walks):
+    slips = list(islice(first_slips(walks, 3), 30))
+    if slips and all(read_step(*slip)[0] == "updates-on-right" for slip in slips) and _keeps_a_margin(walks):
         return "it also updates on right points near the boundary: a margin perceptron"
-    if "another-size" in readings and all(_slows_down(trial) for trial in walks):
+    if slips and all(_slows_down(trial) for trial in walks) and read_step(*slips[0])[0] != "updates-on-right":
         return "its rate falls as it goes"
-    if not slips and _holds_rows_out(bench):
+    if walks and not slips and _holds_rows_out(bench):
         return "it trains on only some of the rows that it is given"
     if _rescales(bench):
         return "it rescales the points or the weights, so its steps cannot be read"
@@ -58,7 +58,7 @@ def _holds_rows_out(bench: Bench) -> bool:
     if rows < 20:
         return False
     three = listed([[4, 0], [-4, 0], [-1, 1]], [1, -1, 1], [1, 2], bench.widths[0])
-    places = [2, rows // 4, rows // 2, rows - 5, rows - 4, rows - 3, *range(3, 13)]
+    places = [rows - 3, rows - 4, rows // 2, *range(2, 11)]
     orders = [[2 if row == place else row % 2 for row in range(rows)] for place in places]
     trials = bench.trials([replace(three.take(order), seed=seed) for seed, order in enumerate(orders)])
     walks = [trial.steps for trial in trials if trial.steps is not None and trial.separates(trial.steps[-1])]
@@ -74,10 +74,13 @@ def _rescales(bench: Bench) -> bool:
             replace(bank.first_step(bench.widths[0], sign, size=size), seed=bench.seed)
             for size in (256, 1024)
         ]
-        ends = [(t.start, t.answer if t.last is None else t.last, t.updates) for t in bench.trials(cases)]
-        if len(ends) == 2 and all(t.run.ended != "raised" for t in bench.trials(cases[:1])):
-            moves.append(
-                [end[:-1] - (0 if start is None else start[:-1]) for start, end, _ in ends if end is not None]
-            )
+        ends = [
+            (t.start, t.answer if t.last is None else t.last)
+            for t in bench.trials(cases)
+            if t.run.ended != "raised"
+        ]
+        moves.append(
+            [end[:-1] - (0 if start is None else start[:-1]) for start, end in ends if end is not None]
+        )
     moved = [pair for pair in moves if len(pair) == 2 and pair[0].all()]
     return bool(moved) and all(np.allclose(*pair, rtol=0.01, atol=0) for pair in moved)

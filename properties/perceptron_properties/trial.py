@@ -136,7 +136,7 @@ class Frame:
 def frame_of(case: Case, rule: Rule) -> Frame:
     frame: Frame | None = case.memo.get(rule)
     if frame is None:
-        if len(case.memo) > 8:  # a class's rates are many, and memory must not grow with it
+        if len(case.memo) > 16:  # a class's rates are many, and memory must not grow with it
             case.memo.clear()
         frame = case.memo[rule] = Frame(case, rule)
     return frame
@@ -154,6 +154,8 @@ class Trial:
     reach: Callable[["Trial"], int | None] = lambda trial: None
     """How many passes the learner has been seen to make on as many rows. It costs a run, so ask seldom."""
     twin: "Trial | None" = None
+    rested: bool = False
+    """It gave the same answer with far less budget."""
 
     def __post_init__(self) -> None:
         run, conventions = self.run, self.conventions
@@ -205,13 +207,15 @@ class Trial:
 
     @once
     def enough(self) -> float:
-        """A budget that it cannot need all of, even if it counts single points drawn at random."""
+        """A budget that its updates cannot have used up, even if it counts single points drawn at random."""
         counted = self.conventions.sweeps or self.conventions.budget_counts == "passes"
-        return (self.bound + 2) * (1 if counted else len(self.case.y) * 30)
+        return (min(self.bound, self.bound if self.updates is None else self.updates) + 2) * (
+            1 if counted else len(self.case.y) * 30
+        )
 
     @property
     def had_budget_enough(self) -> bool:
-        return self.conventions.heeds_budget and self.case.budget >= self.enough
+        return self.conventions.heeds_budget and (self.rested or self.case.budget >= self.enough)
 
     @property
     def moved(self) -> bool:

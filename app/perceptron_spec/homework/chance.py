@@ -29,7 +29,8 @@ def tamed(current: Current) -> Iterator[None]:
     def counted(draw: Callable[..., Any]) -> Callable[..., Any]:
         def counting(*arguments: Any, **options: Any) -> Any:
             drawn = draw(*arguments, **options)
-            current.watch.draws += getattr(drawn, "size", 1) == 1 and not isinstance(drawn, list)
+            if getattr(drawn, "size", 1) == 1:
+                current.watch.drew()
             return drawn
 
         return counting

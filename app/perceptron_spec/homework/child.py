@@ -3,11 +3,12 @@
 import importlib
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import reduce
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
@@ -21,10 +22,12 @@ from perceptron_spec.homework.refine import Found
 from perceptron_spec.homework.ways import World
 from perceptron_spec.protocol import Hello
 
+PAUSE = threading.Event()  # never set; `time.sleep` does nothing here
+
 
 def main() -> None:
     # Whatever the program prints or reads must not reach the protocol.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=1 << 15)
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     warnings.simplefilter("ignore")
@@ -34,9 +37,21 @@ def main() -> None:
     with ExitStack() as stack:
         hello, found = _load(job, stack)
         replies.write(encoder.encode(hello) + b"\n")
-        for line in requests:
-            request = decoder.decode(line)
-            replies.write(encoder.encode(found[request.learner].way.run(request)) + b"\n")
+        threading.Thread(target=_keep_flushing, args=[replies], daemon=True).start()
+        rest = b""
+        replies.flush()
+        while received := requests.read1(1 << 20):
+            *lines, rest = (rest + received).split(b"\n")
+            for request in map(decoder.decode, lines):
+                replies.write(encoder.encode(found[request.learner].way.run(request)) + b"\n")
+            replies.flush()
+
+
+def _keep_flushing(replies: BinaryIO) -> None:
+    """Replies go in blocks, since each write wakes the parent. A run that hangs must not hold earlier ones back."""
+    while True:
+        PAUSE.wait(0.1)
+        replies.flush()
 
 
 def _load(job: Job, stack: ExitStack) -> tuple[Hello, list[Found]]:

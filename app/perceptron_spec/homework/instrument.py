@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 DRAWING = re.compile(r"plot|draw|show|visuali|display|animat|graph", re.IGNORECASE)
@@ -25,6 +26,7 @@ class Loop:
     last: int
     scope: str
     counters: frozenset[str]  # the names that a `for` binds
+    weight: int  # rough microseconds a turn
     open_ended: bool  # a `while` that counts towards no cap
 
 
@@ -48,7 +50,7 @@ class Site:
     moves: bool = False  # it adds more than a constant, so it might be an update
     writes: bool = False  # it adds, or has a function work on the old value
     selects: bool = False  # it picks one of several values, as `min` does
-    steers: bool = True  # something else in its loops may read the variable
+    steers: tuple[bool, ...] = ()  # for each of its loops, whether something else there may read it
     elementwise: frozenset[str] = frozenset()  # the names in the subscript
 
 
@@ -164,7 +166,9 @@ class _Block:
         counters = frozenset(_names(node.target) if isinstance(node, ast.For) else ())
         open_ended = isinstance(node, ast.While) and not _counts_to_a_cap(node)
         self.hooks.loops.append(
-            Loop(self.file, node.lineno, node.end_lineno or 0, self.scope, counters, open_ended)
+            Loop(
+                self.file, node.lineno, node.end_lineno or 0, self.scope, counters, _weight(node), open_ended
+            )
         )
         where = _place(node)
         tick = ast.Call(
@@ -201,7 +205,7 @@ class _Block:
             adds = any(isinstance(each, ast.Add | ast.Sub) for each in operators)
             counts = isinstance(getattr(value, "right", value), ast.Constant | ast.List | ast.JoinedStr)
             moves = not counts and (adds or name.startswith("w")) and (recurs or bool(self.loops))
-            steers = self.steers(node, name)
+            steers = self.steers(node, root) if moves or recurs else ()
             selects = any(isinstance(each, ast.IfExp) or _last_name(each) in ("min", "max") for each in parts)
             facts = {"recurs": recurs, "adds": adds, "moves": moves, "steers": steers, "selects": selects}
             called = isinstance(value, ast.Call) and _last_name(value.func) not in _COPIES
@@ -216,7 +220,7 @@ class _Block:
                 before.append(_hook(node, site.id + 1, "about_to", root))
         return [*before, node, *after]
 
-    def site(self, node: ast.stmt, root: ast.expr, subscripts: list[ast.expr], **facts: bool) -> Site:
+    def site(self, node: ast.stmt, root: ast.expr, subscripts: list[ast.expr], **facts: Any) -> Site:
         name = _last_name(root)
         local = isinstance(root, ast.Name) and not self.in_class
         site = Site(
@@ -244,24 +248,45 @@ class _Block:
         counter = ast.unparse(loop.target)
         return [loop.target] if any(counter in map(ast.unparse, _root(each)[1]) for each in others) else []
 
-    def steers(self, node: ast.stmt, name: str) -> bool:
-        if not self.loops:
-            return True
-        own = (
-            set(ast.walk(node))
-            if not isinstance(getattr(node, "value", None), ast.Call | ast.Tuple)
-            else set()
+    def steers(self, node: ast.stmt, root: ast.expr) -> tuple[bool, ...]:
+        """For each loop around a statement, whether anything else in it may read the variable."""
+        name, own = _last_name(root), set(ast.walk(node))
+        shared = not isinstance(root, ast.Name) or not self.owners.get(name)  # then any call may read it
+        # A function of its own, or a score within the update, reads it too.
+        itself = sum(_last_name(each) == name for each in own) > 1 + isinstance(node, ast.Assign)
+        itself |= any(isinstance(each, ast.Call) and self.is_own(each) for each in own)
+
+        def reads(loop: ast.stmt) -> bool:
+            nodes = [each for each in ast.walk(loop) if each not in own]
+            calls = [each for each in nodes if isinstance(each, ast.Call)]
+            measured = {each.args[0] for each in calls if _last_name(each.func) == "len" and each.args}
+            loads = (e for e in nodes if e not in measured and isinstance(getattr(e, "ctx", None), ast.Load))
+            return name in map(_last_name, loads) or (shared and any(map(self.is_own, calls)))
+
+        return tuple(itself or reads(loop) for _, loop in self.loops)
+
+    def is_own(self, call: ast.Call) -> bool:
+        return (
+            _last_name(call.func) in self.hooks.calls
+            or _last_name(getattr(call.func, "value", call)) == "self"
         )
-        others = [each for each in ast.walk(self.loops[0][1]) if each not in own]
-        calls = (each.func for each in others if isinstance(each, ast.Call))
-        helped = any(
-            _last_name(each) in self.hooks.calls or _last_name(getattr(each, "value", each)) == "self"
-            for each in calls
-        )
-        reads = any(
-            _last_name(each) == name and isinstance(getattr(each, "ctx", None), ast.Load) for each in others
-        )
-        return helped or reads or sum(_last_name(each) == name for each in own) > 2
+
+
+def _weight(loop: ast.For | ast.While) -> int:
+    """Rough microseconds for one turn, from the calls in it. Those of numpy and pandas cost most."""
+    inner = {
+        each
+        for part in loop.body
+        for child in ast.walk(part)
+        if isinstance(child, ast.For | ast.While)
+        for each in ast.walk(child)
+    }
+    nodes = [each for each in ast.walk(loop) if each not in inner]
+    calls = [each.func for each in nodes if isinstance(each, ast.Call)]
+    slow = sum(
+        _last_name(each) in ("iloc", "loc", "insert", "append", "concatenate", "hstack") for each in nodes
+    )
+    return 1 + len(calls) + sum(isinstance(each, ast.Attribute) for each in calls) + 3 * slow
 
 
 def _place(node: ast.stmt) -> dict[str, int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_properties.cases import Array
 
-Kind = Literal["through", "off", "noisy"]
+Kind = Literal["through", "easy", "off", "noisy"]
 ROWS = 23  # unlike any number of features, or any size that a course uses
 
 
@@ -26,14 +26,21 @@ class Data:
 
 @cache
 def probe(features: int, rows: int, kind: Kind = "through") -> Data:
-    """Points that a boundary `through` the origin separates, or one `off` it, or none."""
+    """Points that a boundary `through` the origin separates, or one `off` it, or none.
+
+    `easy` is `through` with a wider margin where there are many rows, so that a run to the end is short.
+    """
     generator = np.random.RandomState(features)
     teacher = np.resize([1.0, -0.75, 0.5, 1.25, -1.5], features)
     X = (2 * generator.randint(-32, 32, (40 * rows + 200, features)) + 1) / 32
     scores = X @ teacher / np.linalg.norm(teacher) + (0.75 if kind == "off" else 0)
     # Points near the boundary make the walk long enough to be told from other variables.
-    widest = np.resize([0.6, 0.6, 9 if features == 2 else 0.6], len(X)) if kind == "through" else 9
-    near = (np.abs(scores) > 0.12) & (np.abs(scores) < widest)
+    widest = (
+        np.resize([0.6, 0.6, 9 if features == 2 else 0.6], len(X))
+        if kind == "through" or (kind == "easy" and rows <= ROWS)
+        else 9
+    )
+    near = (np.abs(scores) > (0.4 if kind == "easy" and rows > ROWS else 0.12)) & (np.abs(scores) < widest)
     classes = [X[near & (sign * scores > 0)] for sign in (1, -1)]
     y = np.resize([1.0, -1, -1, 1, 1, -1, 1], rows)
     X = np.array([classes[int(label < 0)][row] for row, label in enumerate(y)])

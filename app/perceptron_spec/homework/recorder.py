@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from perceptron_spec.homework.watch import Watch, index_key
 Ending = Literal["returned", "raised", "stuck", "cut"]
 # Turns of its own loops with no update, as (a number of passes, and some more).
 RESTING, STUCK = (3, 20), (30, 200)
+TURNS = 100_000  # in rough microseconds, after which a costly walk is cut short
 ENDLESS_TURNS = 30_000  # more than any streak of right draws that a program waits for
 
 
@@ -43,6 +45,7 @@ class Recorder(Watch):
         self.plan, self.walk, self.data = plan, plan.walk, data
         self.max_steps, self.patience, self.script = max_steps, patience, script
         rows, features = data.X.shape
+        self.most_turns = TURNS + 10 * patience
         self.size = self.walk.layout.size(features)
         # A turn of another loop, such as one that counts errors, is worth far less than a turn of its own.
         self.worth = 20 * (features + 2)
@@ -50,7 +53,7 @@ class Recorder(Watch):
         super().__init__(plan.hooks, self.rest)
         for loop in self.walk.drivers:
             self.cost[loop] = self.worth
-        self.steps, self.stage = Steps(), 0
+        self.steps, self.stage, self.beyond = Steps(), 0, set[int]()
         self.ended: Ending = "cut"
         self.pocket: list[Any] = [None, 0.0]  # the objects themselves, since they may change in place
         self.pockets: list[State] = []
@@ -95,9 +98,9 @@ class Recorder(Watch):
         site = self.hooks.sites[switch]
         if steps.update(part, seen, index_key(site, index) if index else site.index, site.writes, site.line):
             self.left, self.stage, self.draws = self.rest, 0, 0
-            if len(steps.states) > self.max_steps:
+            if len(steps.states) > self.max_steps or (self.turns > self.most_turns and len(steps.states) > 3):
                 steps.forget()
-                self.open_ended = self._in_open_loop(self.active_loops() & self.walk.drivers)
+                self.open_ended = self._in_open_loop(self.walk.drivers.intersection(self.active_loops()))
                 self._end("cut")
         return None
 
@@ -126,9 +129,12 @@ class Recorder(Watch):
         self._note_pocket()
         self.pocket = [None, None]
 
-    def _in_open_loop(self, loops: set[int]) -> bool:
+    def _in_open_loop(self, loops: Collection[int]) -> bool:
         """A loop that asks whether to go on can be ended by its user."""
         return any(self.hooks.loops[loop].open_ended for loop in loops) and not self.prompts
+
+    def picks_points(self, loop: int) -> bool:
+        return loop in self.walk.drivers or self.hooks.loops[loop].open_ended
 
     def least_score(self) -> float:
         if len(self.steps.now[0]) != self.size:
@@ -138,7 +144,7 @@ class Recorder(Watch):
             float((self.data.y * (self.data.X @ weights[:-1] + weights[-1])).min()) if weights.any() else -1.0
         )
 
-    def overdue(self) -> None:
+    def overdue(self, loop: int) -> None:
         if self.cut:
             self.stop()
         rows, least, active = len(self.data.y), self.least_score(), self.active_loops()
@@ -148,12 +154,15 @@ class Recorder(Watch):
                 self._end("cut")
             self.left = max(STUCK[0] * rows + STUCK[1], self.patience * (least > -1e-9)) * self.worth
             return
-        if self.steps.over or not active & self.walk.drivers:
-            self._end("returned" if self.steps.count else "cut")
+        if self.steps.over or loop in self.beyond or self.walk.drivers.isdisjoint(active):
+            self._end("returned" if self.steps.count or loop in self.beyond else "cut")
         endless = self._in_open_loop(active)
         if endless and least > -1e-9 and self.patience and not (self.plan.endless or self.walk.pocket):
             if self.stage == 2:
-                self.cost, self.left = [1] * len(self.cost), ENDLESS_TURNS + 20 * rows
+                # A turn of a loop around the open one shows that the open one has ended.
+                self.beyond = set(takewhile(lambda each: not self.hooks.loops[each].open_ended, active))
+                self.cost = [2**60 if each in self.beyond else 1 for each in range(len(self.cost))]
+                self.left = ENDLESS_TURNS + 20 * rows
                 return
             self.plan.endless = True
         self.open_ended = endless and (self.plan.endless or bool(self.walk.pocket))

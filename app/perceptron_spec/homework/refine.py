@@ -11,7 +11,7 @@ from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework import answers
 from perceptron_spec.homework.job import Job
 from perceptron_spec.homework.probes import ROWS, Kind, probe
-from perceptron_spec.homework.search import data_for, survey
+from perceptron_spec.homework.search import attempts, data_for, survey
 from perceptron_spec.homework.shapes import FORMS, ONES, STARTS
 from perceptron_spec.homework.sizes import Sizes
 from perceptron_spec.homework.walks import Layout, with_pocket
@@ -48,13 +48,14 @@ def named_as(way: Way) -> Algorithm | None:
 
 
 def refine(way: Way, job: Job, sizes: Sizes) -> Found:
+    features = _fixed_features(way)
     way = _with_one_training_file(way)
     if way.walk:
         noisy = data_for(way, "noisy", budget=40)
         way = replace(way, walk=with_pocket(way.walk, survey(way, noisy)[0], noisy))
     way = _with_answer(_without_repeats(way), job.algorithm)
     way = _with_predictions(_with_start(_as_sweeper(way)))
-    return Found(way, _abilities(way, _fixed_features(way), _fixed_rows(way, sizes), job.importing))
+    return Found(way, _abilities(way, features, _fixed_rows(way, sizes), job.importing))
 
 
 def _steps(way: Way, kind: Kind = "through", budget: int = 60) -> list[list[float]]:
@@ -92,13 +93,15 @@ def _without_repeats(way: Way) -> Way:
 def _with_answer(way: Way, asked: Algorithm | None) -> Way:
     if not way.call:
         return way
-    data, features, walk = data_for(way), way.serving.features, way.walk
-    run, outcome = way.follow(data, 400, DISCOVERY_PATIENCE)
+    data, features, walk = data_for(way, "easy"), way.serving.features, way.walk
+    most = 400 if not walk or walk.fit[0] == 1 else 60
+    run, outcome = way.follow(data, most, DISCOVERY_PATIENCE)
     if outcome.error:  # perhaps it needs mistakes, or a smaller budget, to get to its end
-        run, outcome = way.follow(data_for(way, "noisy", budget=5), 400, DISCOVERY_PATIENCE)
+        run, outcome = way.follow(data_for(way, "noisy", budget=2), most, DISCOVERY_PATIENCE)
     kept, reader, noisy = outcome.kept, way.reader, []
     if walk and (walk.pocket or any(isinstance(part, bool | np.bool_) for part in _parts(kept))):
-        noisy = [way.follow(data_for(way, "noisy", budget), 400, 0) for budget in (7, 12, 18, 25)]
+        budgets = (7, 12, 18, 25) if "budget" in way.call.roles else (1,)
+        noisy = [way.follow(data_for(way, "noisy", budget), 400, DISCOVERY_PATIENCE) for budget in budgets]
     if walk and run.steps:
         live = answers.matching(kept, features, walk.layout, run.steps[-1])
         other = answers.resembling(kept, features, walk.layout, run.steps[-1])
@@ -209,10 +212,11 @@ def _with_predictions(way: Way) -> Way:
     call = way.call
     if not call or call.method is None or not way.reader:
         return way
-    data = data_for(way)
-    run, outcome = way.follow(data, 400, DISCOVERY_PATIENCE)
-    methods = [name for name in dir(call.target) if PREDICTS.fullmatch(name)]
-    if not run.weights or not methods:
+    data, methods = data_for(way, "easy"), [name for name in dir(call.target) if PREDICTS.fullmatch(name)]
+    if not methods:
+        return way
+    run, outcome = way.follow(replace(data, budget=3), 400, DISCOVERY_PATIENCE)
+    if not run.weights:
         return way
     right = np.where(data.X @ run.weights[:-1] + run.weights[-1] > 0, 1, -1).tolist()
     form = FORMS[call.shape.form][0] if FORMS[call.shape.form][1] else "{X}"
@@ -230,10 +234,10 @@ def _with_predictions(way: Way) -> Way:
     return replace(way, call=readable[0]) if readable else way
 
 
-def _works(way: Way, features: int, rows: int) -> bool:
+def _works(way: Way, rows: int) -> bool:
     kinds: tuple[Kind, ...] = ("through", "noisy")
     for kind in kinds[: 1 + bool(way.walk and (way.walk.pocket or named_as(way)))]:
-        data = replace(probe(features, rows, kind), budget=3)
+        data = replace(probe(way.serving.features, rows, kind), budget=3)
         if kind == "noisy" and rows == 2:
             data = replace(data, X=data.X[[0, 0]])
         run, outcome = way.follow(data, 12, 0)
@@ -245,17 +249,27 @@ def _works(way: Way, features: int, rows: int) -> bool:
 def _fixed_features(way: Way) -> int | None:
     """It takes any number only if it walks as well with another."""
     features = way.serving.features
-    if features not in (2, 4) or not _works(way, 6 - features, way.serving.rows):
+    if features not in (2, 4) or way.reruns:
+        return features
+    other = attempts(
+        replace(way, walk=None, serving=replace(way.serving, features=6 - features)),
+        _layout(way).position == "absent",
+    )[0]
+    if (
+        not other.found
+        or bool(other.way.walk) != bool(way.walk)
+        or _layout(other.way).position != _layout(way).position
+    ):
         return features
     # A bias that is stepped once for each weight has another step for each number of them.
     sites = [way.world.current.hooks.sites[site] for site in way.walk.updates] if way.walk else []
-    return features if way.reruns or any(site.elementwise and not site.index for site in sites) else None
+    return features if any(site.elementwise and not site.index for site in sites) else None
 
 
 def _fixed_rows(way: Way, sizes: Sizes) -> int | None:
-    features, rows = way.serving.features, way.serving.rows
-    if rows == ROWS and not _works(way, features, 2):
-        return next((size for size in sizes.small if _works(way, features, size)), ROWS)
+    rows = way.serving.rows
+    if rows == ROWS and not _works(way, 2):
+        return next((size for size in sizes.small if _works(way, size)), ROWS)
     return None if rows == ROWS else rows
 
 

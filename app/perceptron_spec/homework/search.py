@@ -9,12 +9,12 @@ import numpy as np
 
 from perceptron_spec.homework import answers
 from perceptron_spec.homework.probes import Data, Kind, probe
-from perceptron_spec.homework.walks import Walk, find_walks
+from perceptron_spec.homework.walks import IDLE, Walk, find_walks
 from perceptron_spec.homework.watch import Survey
 from perceptron_spec.homework.ways import Outcome, Way
 
 TURNS = 8_000
-MOST_EFFORT = 300_000  # turns and assignments, for one search
+MOST_EFFORT = 1_500_000  # rough microseconds, for one search
 NOTHING, ANSWER, WALK = range(3)
 
 
@@ -62,9 +62,9 @@ def attempts(way: Way, bias_off: bool = False) -> list[Attempt]:
     watch, outcome = survey(way, data)
     errors = [outcome.error] if outcome.raised else program.errors if program and not way.call else []
     fired = frozenset(event.site.id for events in watch.log.values() for event in events[:40])
-    progress = Quality(legal=-len(errors), progress=min(watch.turns / len(data.y), 2))
+    progress = Quality(legal=-len(errors), progress=min(watch.laps.total() / len(data.y), 2))
     base = Attempt(
-        way, progress, next(iter(errors), None), fired, watch.turns + watch.time + 10 * len(data.y)
+        way, progress, next(iter(errors), None), fired, watch.turns + 3 * watch.time + 10 * len(data.y)
     )
     walks = find_walks(watch, data, bias_off)
     walks = [walk for walk in walks if len(walk.states) > 3 or not isinstance(base.error, IndexError)]
@@ -81,10 +81,10 @@ def attempts(way: Way, bias_off: bool = False) -> list[Attempt]:
             return [replace(base, way=replace(way, reader=unseen[0]), quality=Quality(ANSWER, -unseen[1]))]
     ways = [replace(way, walk=walk, others=others) for walk in walks]
     if not way.call:  # a script runs much that is no part of one walk
-        return [replace(base, way=w, quality=_quality(w, data), fired=_during(watch, w)) for w in ways] or [
-            base
-        ]
-    return [replace(base, way=each, quality=_quality(each, data)) for each in ways] or [base]
+        return [
+            replace(base, way=w, quality=_quality(w, data, None), fired=_during(watch, w)) for w in ways
+        ] or [base]
+    return [replace(base, way=each, quality=_quality(each, data, base.error)) for each in ways] or [base]
 
 
 def _during(watch: Survey, way: Way) -> frozenset[int]:
@@ -94,14 +94,15 @@ def _during(watch: Survey, way: Way) -> frozenset[int]:
     return way.walk.updates | {event.site.id for event in events}
 
 
-def _quality(way: Way, data: Data) -> Quality:
+def _quality(way: Way, data: Data, error: BaseException | None) -> Quality:
     assert way.walk
     legal, likeness = way.walk.fit
     run, _ = way.follow(data, 80 if legal == 1 else 8, 0)
     right = bool(run.steps) and answers.errors(run.steps and run.steps[-1], data) == 0
     # Running out of mistakes may raise, but running off the end means that it wants more rows.
     calm = run.ended not in ("raised", "stuck") or (right and "out of" not in run.error)
-    if right and run.ended == "cut" and not way.walk.pocket:
+    calm = calm and "out of" not in str(error)
+    if calm and right and run.ended == "cut" and not way.walk.pocket:
         # Sized for other data, it may wait for ever to count as many right points as that has.
         calm = not replace(way).follow(data, 80, 1)[0].open_ended
     return Quality(WALK, round(likeness, 2), _both_classes(way.walk, data), round(legal, 2), calm, right)
@@ -139,18 +140,15 @@ def search(
         return tried[picks]
 
     def done(best: tuple[Any, ...]) -> bool:
-        return at(best).perfect or sum(each.effort for each in tried.values()) > MOST_EFFORT
-
-    def settled(axis: str, quality: Quality) -> bool:
-        """Steps that lie along the points show that it has the right number of features."""
-        walks = quality[:2] >= (WALK, 0.98)
-        return walks and (axis == "features" or (axis in ("rows", "separators") and quality.calm))
+        # What went into finding a walk must not keep it from being read well.
+        effort = sum(each.effort for each in tried.values() if each.found == at(best).found)
+        return at(best).perfect or effort > MOST_EFFORT
 
     def climb(best: tuple[Any, ...]) -> tuple[Any, ...]:
         for _ in range(3):
             for place, (axis, values) in enumerate(choices.items()):
-                for value in values:
-                    if done(best) or settled(axis, at(best).quality):
+                for rank, value in enumerate(values):
+                    if done(best) or _settled(axis, rank, at(best)):
                         break
                     other = (*best[:place], value, *best[place + 1 :])
                     best = other if at(other).quality > at(best).quality else best
@@ -158,11 +156,25 @@ def search(
 
     best = climb(tuple(values[0] for values in choices.values()))
     for picks in islice(_likeliest(choices), combinations // 8 if at(best).found else combinations):
-        if done(best) or at(best).quality[:2] >= (WALK, 0.99):
+        if done(best) or at(best).quality[:2] >= (WALK, IDLE):
             break
         if at(picks).found and at(picks).quality > at(best).quality:
             best = climb(picks)
     return at(best)
+
+
+def _settled(axis: str, rank: int, best: Attempt) -> bool:
+    """Steps that lie along the points show that the points themselves are handed over rightly."""
+    if not best.way.walk or best.quality.likeness < IDLE:
+        return False
+    own_bias = best.way.call and not best.way.call.shape.ones and best.way.walk.layout.position != "absent"
+    if axis == "features" or (axis == "ones" and own_bias):
+        return True
+    # The second form differs from the first only in its labels.
+    raised = best.error is not None and not best.quality.calm
+    return not raised and (
+        (axis == "form" and rank > 1) or axis == "separators" or (axis == "rows" and best.quality.calm)
+    )
 
 
 def _likeliest(choices: Mapping[str, Sequence[Any]]) -> Iterator[tuple[Any, ...]]:

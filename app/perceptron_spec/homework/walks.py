@@ -14,6 +14,7 @@ from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.steps import BIAS, VECTOR, State, Steps
 from perceptron_spec.homework.watch import Event, Survey
 
+IDLE = 0.98  # the likeness of weights that never move: any real walk beats it
 Position = Literal["first", "last", "apart", "absent"]
 
 
@@ -97,7 +98,7 @@ def _walks_of(variable: str, survey: Survey, data: Data, bias_off: bool) -> Iter
     if len(sites) < 2 and not sites[0].recurs:
         return
     updates = _update_sites(sites, _steps_along_points(sized, data))
-    if not any(site.steers for site in sites if site.id in updates):
+    if not any(_steers(site, sites, updates) for site in sites if site.id in updates):
         return
     statements = dict.fromkeys(event.statement for event in sized if event.site.id in updates)
     for statement in statements or _idle(survey, sized, updates, len(data.y)):
@@ -109,13 +110,24 @@ def _walks_of(variable: str, survey: Survey, data: Data, bias_off: bool) -> Iter
             if (s := survey.hooks.sites[id]).scope or not ran or s.loops[:1] == ran[0].loops[:1]
         }
         walk = _best_reading(variable, frozenset(own), statement, survey, data, bias_off)
-        if walk and (
-            walk.fit[0] > 0.5
-            or walk.fit[1] > (0.97 if features > 2 else 0.998)
-            or (walk.fit[1] >= 0.99 and WEIGHTS_NAME.fullmatch(variable))
-            or not statements
+        if (
+            walk
+            and (len(walk.states) > 1 or not statements)
+            and (
+                walk.fit[0] > 0.5
+                or walk.fit[1] > (0.97 if features > 2 else 0.998)
+                or (walk.fit[1] >= 0.99 and WEIGHTS_NAME.fullmatch(variable))
+                or not statements
+            )
         ):
             yield walk
+
+
+def _steers(update: Site, sites: Sequence[Site], updates: set[int]) -> bool:
+    """Weights are read between one start and the next. A sum of steps is only added to."""
+    starts = [site.loops for site in sites if site.id not in updates and not site.index]
+    depth = max((len(loops) for loops in starts if update.loops[: len(loops)] == loops), default=0)
+    return depth >= len(update.steers) or update.steers[depth]
 
 
 def _idle(survey: Survey, events: Sequence[Event], updates: set[int], rows: int) -> list[int]:
@@ -261,7 +273,7 @@ def replay(
 
 def _cosines(moves: Array, points: Array) -> Array:
     lengths = np.linalg.norm(moves, axis=1)[:, None] * np.linalg.norm(points, axis=-1)
-    return np.nan_to_num(moves @ points.T / np.where(lengths > 0, lengths, 1))
+    return moves @ points.T / np.where(lengths > 0, lengths, 1)
 
 
 def best_layout(
@@ -269,7 +281,7 @@ def best_layout(
 ) -> tuple[Layout, tuple[float, float]]:
     """The bias input under which most steps are legal, and how well they then fit."""
     if len(states) < 2 or not states[0][0]:
-        return Layout(position), (0.0, 0.0)
+        return Layout(position), (0.0, IDLE)
     raw = np.nan_to_num(np.array([Layout(position).read(state) for state in states[:80]])).clip(-1e100, 1e100)
     moves, z = np.diff(raw, axis=0), data.y[:, None] * data.X
     cosines = _cosines(moves[:, :-1], z)
@@ -280,6 +292,11 @@ def best_layout(
     for base in (0, raw[0]) if named and enough else ():  # or each step throws the earlier ones away
         afresh = np.abs(_cosines((raw[1:] - base)[:, :-1], z)).max(axis=1) > 1 - 1e-9
         likeness = np.maximum(likeness, 0.99 * (afresh | ~raw[1:, :-1].any(axis=1)))
+    if named and z.shape[1] > 2:  # or it scales them first, which leaves what is at right angles to them
+        units = raw[:-1, :-1] / np.linalg.norm(raw[:-1, :-1], axis=1, keepdims=True).clip(1e-300)
+        across = moves[:, :-1] - (moves[:, :-1] * units).sum(axis=1, keepdims=True) * units
+        lengths = np.sqrt(((z * z).sum(axis=1) - (units @ z.T) ** 2) * (across * across).sum(axis=1)[:, None])
+        likeness = np.maximum(likeness, 0.99 * (np.abs(across @ z.T) > (1 - 1e-9) * lengths).any(axis=1))
     rows = np.abs(cosines).argmax(axis=1)
     rates = (moves[:, :-1] * data.X[rows]).sum(axis=1) / (data.X[rows] ** 2).sum(axis=1)
     ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.6g}")

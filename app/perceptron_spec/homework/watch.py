@@ -1,6 +1,7 @@
 """What the hooks call. Effort is counted in turns of loops, never timed, so a busy machine changes nothing."""
 
 import sys
+import traceback
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from perceptron_spec.homework.names import WEIGHTS_NAME
 from perceptron_spec.homework.steps import Numbers, numbers
 
 LOGGED = 1500  # values from one site
-MOVES = 300  # changes at one site, after which a survey has seen enough of it
+MOVES = 180  # changes at one site, after which a survey has seen enough of it
 
 
 class Watch:
@@ -17,8 +18,9 @@ class Watch:
 
     def __init__(self, hooks: Hooks, turns: int) -> None:
         self.hooks, self.left = hooks, turns
-        self.cost = [1] * len(hooks.loops)
+        self.cost, self.weights = [1] * len(hooks.loops), [loop.weight for loop in hooks.loops]
         self.turns = self.draws = self.prompts = self.statement = 0
+        self.latest: int | None = None  # the loop that has turned since the last draw
         self.doomed: set[int] = set()
         self.cut = self.open_ended = False
 
@@ -26,17 +28,26 @@ class Watch:
         return [False] * len(self.hooks.on)
 
     def tick(self, loop: int) -> None:
-        self.turns += 1
+        self.turns += self.weights[loop]
+        self.latest = loop
         self.left -= self.cost[loop]
         if self.left < 0:
             if loop in self.doomed:
                 self.left += self.cost[loop]
                 raise Skip
-            self.overdue()
+            self.overdue(loop)
 
-    def overdue(self) -> None:
+    def drew(self) -> None:
+        """Count a single random draw, if it may be of the next point to visit."""
+        self.draws += self.latest is not None and self.picks_points(self.latest)
+        self.latest = None
+
+    def picks_points(self, loop: int) -> bool:
+        return True
+
+    def overdue(self, loop: int) -> None:
         self.open_ended = self.open_ended or any(
-            self.hooks.loops[loop].open_ended for loop in self.active_loops()
+            self.hooks.loops[each].open_ended for each in self.active_loops()
         )
         self.stop()
 
@@ -46,7 +57,7 @@ class Watch:
 
     def skip(self) -> None:
         """Leave every loop that is now running, such as a training run and the 2000 experiments around it."""
-        self.doomed |= self.active_loops()
+        self.doomed.update(self.active_loops())
         for loop in self.doomed:
             self.cost[loop] = 2**60
         raise Skip
@@ -57,6 +68,7 @@ class Watch:
 
     def grow(self) -> None:
         """Make room for code that was instrumented since, by an import."""
+        self.weights += [loop.weight for loop in self.hooks.loops[len(self.cost) :]]
         self.cost += [1] * (len(self.hooks.loops) - len(self.cost))
 
     def pardon(self) -> None:
@@ -64,16 +76,17 @@ class Watch:
             self.cost[loop] = 1
         self.doomed.clear()
 
-    def active_loops(self) -> set[int]:
-        places, frame = set(), sys._getframe(1)
-        while frame.f_back:
-            places.add((frame.f_code.co_filename, frame.f_lineno))
-            frame = frame.f_back
-        return {
+    def active_loops(self) -> list[int]:
+        """The loops that are running, outermost first."""
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe())]
+        files = {loop.file for loop in self.hooks.loops}
+        return [
             number
+            for file, line in reversed(places)
+            if file in files
             for number, loop in enumerate(self.hooks.loops)
-            if any(file == loop.file and loop.first <= line <= loop.last for file, line in places)
-        }
+            if file == loop.file and loop.first <= line <= loop.last
+        ]
 
     def assigned(self, switch: int, value: Any, *index: Any) -> None: ...
 
@@ -133,10 +146,10 @@ class Survey(Watch):
         self.laps[loop] += 1
         super().tick(loop)
 
-    def overdue(self) -> None:
+    def overdue(self, loop: int) -> None:
         """Give up on these loops, but let what follows them run."""
-        if self.turns > 4 * self.allowance * (self.statement + 1):
-            super().overdue()
+        if self.turns > 12 * self.allowance * (self.statement + 1):
+            super().overdue(loop)
         self.left = self.allowance
         self.skip()
 

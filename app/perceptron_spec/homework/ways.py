@@ -129,7 +129,7 @@ class Way:
             draws=watch.draws,
             open_ended=watch.open_ended,
             work=50
-            + 2 * watch.turns
+            + watch.turns
             + 15 * len(facts.get("steps") or ())
             + (8 * server.lines_read if server else 0),
             **facts,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_properties import replay, words
-from perceptron_properties.cases import Array, held_out
+from perceptron_properties.cases import Array
 from perceptron_properties.laws.outcome import NO_ANSWER, NOT_SEPARABLE, Broken, Outcome, Unseen
 from perceptron_properties.trial import TOLERANCE, Trial
 
@@ -16,7 +16,7 @@ def converges(trial: Trial) -> Outcome:
     if separator is None:
         return NOT_SEPARABLE
     end = trial.answer if trial.last is None else trial.last
-    right = end is not None and trial.separates(end)
+    right = end is not None and trial.separates(end) and not _owns_a_tie(trial, end)
     excused = trial.rule.algorithm == "pocket" and (right or end is None)  # it may have run out of mistakes
     if run.ended == "stuck" and (not run.open_ended if right else trial.steps is None and trial.bound > 2000):
         return None if right else BUDGET_SPENT  # it may only be slow to end
@@ -32,6 +32,18 @@ def converges(trial: Trial) -> Outcome:
         got = f"it was still wrong after {trial.updates} updates, and {int(trial.bound)} are always enough"
         return Broken(_ENDS_RIGHT, got, "never-ends", right_weights=separator)
     return _stopped_with_mistakes(trial, end)
+
+
+def _owns_a_tie(trial: Trial, end: Array) -> bool:
+    """Whether a point on the boundary is wrong both by its own rule for updates and by its own prediction."""
+    if (
+        not trial.run.predictions
+        or trial.conventions.ties != ("mistake",)
+        or trial.rule.algorithm == "pocket"
+    ):
+        return False
+    labels = trial.case.y[:4]
+    return bool(((trial.frame.Z[:4] @ end == 0) & (trial.run.predictions[: len(labels)] != labels)).any())
 
 
 def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
@@ -119,15 +131,11 @@ def allowance(budget: int, rows: int) -> int:
     return (budget + 2) * rows + 1
 
 
-def queries(X: Array) -> Array:
-    return np.vstack([X[:4], held_out(X[-4:])])
-
-
 def predicts(trial: Trial) -> Outcome:
     weights = trial.last if trial.answer is None else trial.answer
     if trial.run.predictions is None or weights is None:
         return Unseen("it makes no predictions")
-    points = queries(trial.case.X)
+    points = trial.case.queries
     # A pocket may predict with either of its two weights.
     live = [trial.last] if trial.rule.algorithm == "pocket" and trial.last is not None else []
     for w in (*live, weights):

@@ -1,6 +1,6 @@
 """Laws about what each update may be."""
 
-from itertools import repeat
+from itertools import product, repeat
 
 import numpy as np
 
@@ -126,8 +126,10 @@ def averages(trial: Trial) -> Outcome:
         return Unseen("its number of passes is not known")
     expected = None
     for order in orders or [list(repeat(range(rows), min(passes or 200, 200)))]:
-        for ties in replay.tie_rules(trial):
-            states = replay.visits(trial, order, ties, restart)
+        for ties, brief in product(
+            replay.tie_rules(trial), {restart, restart or "random" in conventions.orders}
+        ):
+            states = replay.visits(trial, order, ties, brief)
             if states is None:
                 return _ROUNDING
             if trial.steps is not None and not replay.reproduces(trial, states, whole=True):

@@ -1,0 +1,153 @@
+"""Find a learner's start and the size of its steps, from its first move on very large points."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from perceptron_properties import bank, replay
+from perceptron_properties.bench import Bench
+from perceptron_properties.cases import Array, Case
+from perceptron_properties.laws import LAWS, Broken
+from perceptron_properties.runs import Run
+from perceptron_properties.trial import Conventions, Rule, Trial
+from perceptron_properties.verdict import Algorithm
+
+Runs = list[tuple[Case, Run]]
+
+
+def first_steps(bench: Bench, width: int) -> list[Case]:
+    shapes = product((1, 2), (1, -1))
+    return [replace(bank.first_step(width, sign, copies), seed=bench.seed) for copies, sign in shapes]
+
+
+def start_of(firsts: Runs) -> Array | None:
+    """Of two opposite labellings, a start other than zero gets one right, and then it is the answer."""
+    if firsts and firsts[0][1].steps:
+        return np.array(firsts[0][1].steps[0])
+    answers = [np.array(run.weights) for _, run in firsts[:2] if run.weights is not None]
+    if len(answers) < 2:
+        return None
+    small, large = sorted(answers, key=lambda answer: float(np.abs(answer[:-1]).max()))
+    return small if np.abs(small[:-1]).max() < np.abs(large[:-1]).max() / 5 else np.zeros(len(small))
+
+
+def hidden_starts(bench: Bench) -> dict[int, Array]:
+    """Its start for each width, if the seed alone decides it."""
+    starts = {}
+    for width in bench.widths:
+        runs = bench.runs(first_steps(bench, width))
+        start = start_of(runs)
+        if start is not None and np.array_equal(start, start_of(runs[2:])):
+            starts[width] = start
+    return starts
+
+
+def candidates(
+    bench: Bench, base: Conventions, firsts: Runs, samples: Runs, asked: Algorithm | None
+) -> Iterator[Conventions]:
+    watched = any(run.steps for _, run in firsts)
+    answers = all(run.weights is not None for _, run in firsts)
+    if not watched and not asked:
+        # A batch's answers can pass for a PLA's, but a PLA's never replay as a batch.
+        batches = (replace(base, rule=rule) for rule in _rules(base, firsts, "batch"))
+        yield from (each for each in batches if explains(each, samples[-6:]))
+    yield from _under(base, firsts, asked)
+    if watched and answers and asked not in ("pocket", "averaged", "delta"):
+        # Steps that add a batch point by point, or that were seen half made, mislead. Its answers do not.
+        starts = {} if base.start == "given" else hidden_starts(bench)
+        yield from _under(replace(base, watched=False, starts=starts), firsts, asked)
+    elif base.start == "zero" and not watched:  # a bias that starts elsewhere looks the same in one step
+        for bias in (1.0, -1.0):
+            starts = {width: np.append(np.zeros(width), bias) for width in bench.widths}
+            yield from _under(replace(base, starts=starts), firsts, asked)
+
+
+def _under(view: Conventions, firsts: Runs, asked: Algorithm | None) -> Iterator[Conventions]:
+    algorithms: list[Algorithm] = [asked] if asked else ["pla", "batch", "averaged"]
+    return (replace(view, rule=rule) for name in algorithms for rule in _rules(view, firsts, name))
+
+
+def _rules(view: Conventions, firsts: Runs, algorithm: Algorithm) -> list[Rule]:
+    """Every size of step that would account for its first, with the commonest first."""
+    unit = Rule(algorithm, 1.0, float(view.abilities.bias), scales=(False, False))
+    rules = []
+    for half, (case, run) in product((False, True), firsts):
+        trial = Trial(case, run, replace(view, rule=replace(unit, half=half)))
+        for ties in replay.tie_rules(trial) if algorithm == "batch" else ["mistake"]:
+            sizes = _step_sizes(trial, ties)
+            divisors = {"1": 1, "rows": len(case.y)}
+            if sizes and algorithm == "batch":
+                divisors["mistakes"] = sizes[2]
+            for divisor, factor in divisors.items() if sizes else ():
+                assert sizes
+                factor *= 2 if half and algorithm != "batch" else 1
+                step, bias_step = (float(f"{size * factor:.7g}") for size in sizes[:2])
+                rules.append(replace(trial.rule, step=step, bias_step=bias_step, divisor=divisor))  # type: ignore[arg-type]
+    rate = firsts[0][0].rate if "rate" in view.abilities.takes else 1.0
+    usual = replace(unit, step=rate, bias_step=rate * unit.bias_step)
+    if algorithm == "delta":
+        return [
+            replace(rule, low_target=low) for rule in dict.fromkeys([usual, *rules]) for low in (0.0, -1.0)
+        ]
+    # Unseen, a faulty learner's first move may be many steps, so the rate that it was given is the better guess.
+    seen = view.watched and any(run.steps for _, run in firsts)
+    return list(
+        dict.fromkeys([*rules, usual] if seen or "rate" not in view.abilities.takes else [usual, *rules])
+    )
+
+
+def _step_sizes(trial: Trial, ties: str) -> tuple[float, float, int] | None:
+    """η and c, and how many points were wrong, if its first move was one legal step."""
+    end = trial.answer if trial.steps is None else trial.steps[min(1, len(trial.steps) - 1)]
+    if trial.start is None or end is None or not np.isfinite(end).all():
+        return None
+    moved, called_for, wrong = end - trial.start, trial.frame.Z[0], 1
+    if trial.rule.algorithm == "batch":
+        shares = replay.pushes(trial, trial.start, ties)
+        if shares is None or not shares.any() or not (shares @ trial.frame.Z)[-1]:
+            return None
+        called_for, wrong = shares @ trial.frame.Z, int(np.count_nonzero(shares))
+    ratios = np.abs(moved / called_for)
+    step = float(ratios[:-1].max())
+    # A bias that does not move is judged as if it should.
+    return (step, (float(ratios[-1]) or step) * trial.rule.bias_step, wrong) if step > 0 else None
+
+
+def explains(conventions: Conventions, samples: Runs) -> bool:
+    algorithm, held = conventions.rule.algorithm, 0
+    unseen_mean = algorithm == "averaged" and not conventions.abilities.algorithm
+    laws = [LAWS["legal-steps"], *([LAWS["averages"]] if unseen_mean else [])]
+    if algorithm == "averaged":
+        conventions = replace(conventions, orders=("cyclic",))
+    for case, run in samples:
+        trial = Trial(case, run, conventions)
+        outcomes = [law.check(trial) for law in laws]
+        if any(isinstance(outcome, Broken) for outcome in outcomes):
+            return False
+        held += outcomes[-1] is None and trial.moved
+    return held >= 2
+
+
+def with_rates(bench: Bench, firsts: Runs) -> Conventions:
+    """Which of its two steps follow the rate that it is given."""
+    conventions, rule = bench.conventions, bench.conventions.rule
+    if "rate" not in bench.abilities.takes:
+        return conventions
+    rate, grew = firsts[0][0].rate, [False, False]
+    faster = bench.runs([replace(case, rate=4 * rate) for case, _ in firsts], rule.algorithm == "averaged")
+    for slow, fast in zip(firsts, faster, strict=False):
+        moves = [first_move(Trial(*run, conventions)) for run in (slow, fast)]
+        if moves[0] is not None and moves[1] is not None:
+            more = np.abs(moves[1]) > 2 * np.abs(moves[0])
+            grew = [grew[0] or bool(more[:-1].any()), grew[1] or bool(more[-1])]
+    step, bias_step = (
+        size / rate if grows else size for size, grows in zip((rule.step, rule.bias_step), grew, strict=True)
+    )
+    return replace(conventions, rule=replace(rule, step=step, bias_step=bias_step, scales=(grew[0], grew[1])))
+
+
+def first_move(trial: Trial) -> Array | None:
+    end = trial.answer if trial.steps is None else trial.steps[min(1, len(trial.steps) - 1)]
+    return None if end is None or trial.start is None else end - trial.start
