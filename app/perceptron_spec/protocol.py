@@ -101,7 +101,7 @@ def _tamed(run: Run) -> Run:
     def clipped(vector: Weights) -> Weights:
         return [min(max(weight, -LARGEST), LARGEST) for weight in vector]
 
-    if all(-LARGEST <= min(vector) and max(vector) <= LARGEST for vector in _vectors(run)):
+    if all(min(vector) >= -LARGEST and max(vector) <= LARGEST for vector in _vectors(run)):
         return run
     steps, pockets = (walk and list(map(clipped, walk)) for walk in (run.steps, run.pockets))
     return msgspec.structs.replace(

@@ -17,7 +17,7 @@ Weights = Annotated[list[float], Meta(description="One weight for each feature, 
 
 
 class Inputs(Struct, frozen=True, forbid_unknown_fields=True):
-    """X has one point a row and no bias column. Training stops after a pass with no mistake, or max_passes."""
+    """X has one point a row and no bias column. A pass with no mistake, or max_passes, ends the run."""
 
     X: list[list[float]]
     y: list[Literal[-1, 1]]
@@ -91,7 +91,7 @@ def _all() -> Iterator[Vector]:
     yield _vector(
         "still-wrong",
         "A point can stay wrong after its own update.",
-        Inputs([[2, 0], [1, 0.5]], [1, -1], zero, 1, 16),
+        Inputs([[2.0, 0], [1, 0.5]], [1, -1], zero, 1, 16),
     )
     yield _vector(
         "rate-and-start",
@@ -164,7 +164,8 @@ def _vector(
         if (fault.algorithm, "cyclic", "mistake") == (algorithm, order, ties)
         if fault.function()(*arrays, inputs.rate, inputs.max_passes).tolist() != result.weights
     ]
-    return Vector(name, about, algorithm, Conventions(order, ties), inputs, steps, result, exposes)
+    floats = msgspec.convert(msgspec.to_builtins(inputs), Inputs)
+    return Vector(name, about, algorithm, Conventions(order, ties), floats, steps, result, exposes)
 
 
 def files() -> dict[str, str]:

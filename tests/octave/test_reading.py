@@ -46,7 +46,8 @@ def test_targets(text, names):
     assert [name for name, _ in targets(next(statements(text)))] == names
 
 
-WORDS = "function for while do until if else end arguments w i rng = ( ) [ ] ' \" ; , ... % %{ 1 é".split(" ")
+KEYWORDS = ["function", "for", "while", "do", "until", "if", "else", "end", "arguments"]
+WORDS = [*KEYWORDS, "rng", "...", "%{", *"wi=()[]'\";,%1é"]
 
 
 @given(st.lists(st.sampled_from([*WORDS, "\n", "\nfunction w = f(w)\n"]), max_size=40).map(" ".join))

@@ -27,6 +27,7 @@ NO_OCTAVE = (
     "a .m file needs GNU Octave, and octave-cli is not on the PATH; "
     "install it with `apt install octave` or `brew install octave`, or from octave.org"
 )
+_OF_STEPS = ("legal-steps", "pocket-walks")
 ADAPTER = """\
 function w = train(X, y, budget)
   % X has one point a row, y is a column of -1 and +1, and budget is a number of passes.
@@ -63,8 +64,8 @@ def check_octave(
             about["protections"] = child.protections
             with np.errstate(all="ignore"):  # faulty weights overflow
                 return _check(Session(child, program), helpers, calls, options, about)
-    except folder.TooLarge as large:
-        return Verdict("undecided", str(large), seed=options.seed, **about)
+    except folder.Unreadable as unreadable:
+        return Verdict("undecided", str(unreadable), seed=options.seed, **about)
     except (Gone, Died) as gone:
         return Verdict("undecided", f"before the first case, {gone}", seed=options.seed, **about)
 
@@ -85,8 +86,8 @@ def _check(
         adapter = "" if any(each.seen.error for each in failed) else ADAPTER
         return judged(Hello(1, reason=reason, adapter=adapter), [], options, **about)
     verdict = _judged(found, options, about)
-    broken = {(law.learner, law.id) for law in verdict.laws if law.status == "broken"}
-    failing = {name for name, _ in broken if not {(name, "legal-steps"), (name, "pocket-walks")} & broken}
+    faults = {(law.learner, law.id) for law in verdict.laws if law.status == "broken"}
+    failing = {name for name, _ in faults} - {name for name, law in faults if law in _OF_STEPS}
     turned = [
         (each.abilities.name in failing and with_labels_turned(each, options.wanted)) or each
         for each in found
@@ -107,12 +108,13 @@ def _why_not(attempt: Attempt) -> str:
         return missing
     name = way.call.function.name
     if seen.error:
-        return f"{name} raised an error{f' at line {seen.line}' * bool(seen.line)}, however the points were laid out: {seen.error}"
+        where = f" at line {seen.line}" * bool(seen.line)
+        return f"{name} raised an error{where}, however the points were laid out: {seen.error}"
     unknown = [
         own for own, role in zip(way.call.function.inputs, way.call.roles, strict=True) if role == "unknown"
     ]
     if attempt.found and unknown:
-        return f"{name} did not learn with any value that was tried for {unknown[0]}; give one with --set {unknown[0]}=VALUE"
+        return f"{name} did not learn with any {unknown[0]} that was tried; use --set {unknown[0]}=VALUE"
     return f"{name} moved no weights"
 
 

@@ -9,8 +9,9 @@ from itertools import product
 from typing import Any
 
 from perceptron_spec.homework import roles
+from perceptron_spec.homework.names import BIAS_NAME
 from perceptron_spec.homework.probes import Data
-from perceptron_spec.homework.walks import BIAS_NAME, Layout
+from perceptron_spec.homework.walks import Layout
 from perceptron_spec.octave.program import Function
 from perceptron_spec.octave.session import literal
 
@@ -42,6 +43,7 @@ class Call:
     start_as_row: bool = False
     extra: int = 0  # how many more weights, or features, it is told of than the points have columns
     layout: Layout | None = None  # of the start that it takes; with none, any start that it needs is zeros
+    nudged: bool = False  # or a little off zero, where the delta rule would stall
     outputs: int = 0  # how many to ask for
     feedback: str = ""  # a call is one sweep, and this makes its result the start of the next
 
@@ -74,7 +76,7 @@ class Call:
         """Statements that leave its outputs in `result`."""
         lines = [f"X = {literal(data.X)};", f"y = {literal(data.y)}';"]
         if {"start", "other start", "bias start"} & set(self.roles):
-            w, b = f"zeros(1, {self._columns})", "0"
+            w, b = f"zeros(1, {self._columns})" + " + 0.125" * self.nudged, "0"
             if self.layout and data.start is not None:
                 w, b = map(literal, self.layout.write(data.start))
             lines.append(

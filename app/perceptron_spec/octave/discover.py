@@ -9,7 +9,9 @@ import numpy as np
 
 from perceptron_properties.runs import Abilities, Run
 from perceptron_properties.verdict import Algorithm
-from perceptron_spec.homework.answers import WEIGHTS_NAME, Reader, errors, readers
+from perceptron_spec.homework.answers import Reader, errors, readers
+from perceptron_spec.homework.callables import TRAINS
+from perceptron_spec.homework.names import WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data, probe
 from perceptron_spec.octave.calls import TURNED, UNSERVED, Call, plainest
 from perceptron_spec.octave.learner import LONGEST_RUN, PATIENCE, Way, kept
@@ -17,8 +19,6 @@ from perceptron_spec.octave.program import Function, Program
 from perceptron_spec.octave.search import ROWS, Attempt, attempt, search, with_dropped_steps, works
 from perceptron_spec.octave.session import Seen, Session
 from perceptron_spec.octave.syntax import LOOPS
-
-TRAINS = re.compile(r"percep|pocket|pla($|[^a-z])|fit|train|learn|update", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,11 @@ def discover(
     chosen: dict[object, Found] = {}
     covered: set[Function] = set()
     for call in calls:
-        named = bool(TRAINS.search(call.function.name))
         if call.function in covered and not _named_as(call.function):
             continue
         best = _best(session, call, features)
+        # One that does not work is blamed only if it was meant as a learner.
+        named = bool(TRAINS.search(call.function.name)) or (len(calls) == 1 and best.alike)
         if not best.perfect and not (best.found and named and "unknown" not in best.way.call.roles):
             failed += [best] * named
             continue
@@ -159,7 +160,7 @@ def _with_reader(way: Way, data: Data, algorithm: Algorithm | None) -> Way:
         noisy = replace(probe(data.X.shape[1], len(data.y), "noisy"), budget=5)
         runs = [(*_to_its_end(way, each), each) for each in (replace(data, budget=12), noisy)]
         runs = [each for each in runs if each[0].ended == "returned" and each[0].steps]
-        ranked = []
+        ranked: list[tuple[bool, bool, int, int, Reader]] = []
         for reader in readers(kept(runs[0][1]), data.X.shape[1], [way.walk.layout.scale]) if runs else ():
             answers = [(reader.read(kept(seen), data.X.shape[1]), run, each) for run, seen, each in runs]
             walked = answers[0][0] in (answers[0][1].steps or [])
@@ -178,6 +179,7 @@ def _with_reader(way: Way, data: Data, algorithm: Algorithm | None) -> Way:
 
 
 def _to_its_end(way: Way, data: Data) -> tuple[Run, Seen]:
+    way = replace(way, prompted=True)
     run, seen = way.follow(data, 200, PATIENCE)
     return (
         way.follow(data, 200, LONGEST_RUN // 2)

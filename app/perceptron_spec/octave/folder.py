@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from perceptron_spec.octave.program import Program
@@ -20,13 +21,13 @@ IDLE = re.compile(
 _IDLE_FUNCTION = "function varargout = {}(varargin)\n  varargout(1:nargout) = {{[0 1 0 1]}};\nend\n"
 
 
-class TooLarge(Exception):
-    """A file is past the limit."""
+class Unreadable(Exception):
+    """A file is too large, or of a kind that cannot be checked."""
 
 
 def read(path: Path) -> str:
     if path.stat().st_size > LARGEST_KB << 10:
-        raise TooLarge(f"{path.name} is larger than {LARGEST_KB} KB")
+        raise Unreadable(f"{path.name} is larger than {LARGEST_KB} KB")
     # Only comments and messages can hold other than ASCII.
     return path.read_text(encoding="utf-8-sig", errors="replace")
 
@@ -34,7 +35,9 @@ def read(path: Path) -> str:
 def lay_out(
     path: Path, text: str, others: Sequence[Path] | None
 ) -> tuple[Program, dict[str, bytes], list[str]]:
-    """Its program, the files, and its helpers' names. `__main` gives handles to its functions, private or not."""
+    """Its program, the files, and its helpers' names. `__main` gives a handle to each of its functions."""
+    if any(first.word == "classdef" for first in islice(statements(text), 1)):
+        raise Unreadable("it is a class; check a function that makes one and trains it")
     program = Program()
     hooked, end = program.add(text, main=True)
     own = [function.name for function in program.functions if function.main]

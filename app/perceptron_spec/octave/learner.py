@@ -31,7 +31,8 @@ class Way:
 
     def job(self, data: Data, **plan: Any) -> tuple[Plan, str]:
         own = [function for function in self.session.program.functions if function.main]
-        handle = f"global __functions; {self.call.function.name} = __functions{{{own.index(self.call.function) + 1}}};"
+        place = own.index(self.call.function) + 1
+        handle = f"global __functions; {self.call.function.name} = __functions{{{place}}};"
         enters = data.budget if self.prompted else LONGEST_RUN
         shared = Plan(**plan, longest=data.X.shape[1] + 1, seed=data.seed % 2**32, enters=enters)
         return shared, " ".join([handle, *self.call.source(data)])
@@ -72,7 +73,7 @@ class Way:
         name = re.search(r"'(\w+)'", seen.error)
         if seen.undefined and name and all(name[1] != own for _, own in self.session.program.variables):
             where = f" on line {seen.line}" * bool(seen.line)
-            return f"it uses {name[1]}{where}, which Octave does not have; if it is a function, put {name[1]}.m beside it"
+            return f"it uses {name[1]}{where}, which Octave does not have; put {name[1]}.m beside it"
         return ""
 
     def _read(self, seen: Seen, data: Data, plan: Plan) -> Run:

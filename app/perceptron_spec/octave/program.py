@@ -1,4 +1,4 @@
-"""A submission's functions, loops and assignments, and its text with hooks put in. Lines keep their numbers."""
+"""A submission's functions, loops and assignments, and its text with hooks put in on the same lines."""
 
 import re
 from dataclasses import dataclass, field
@@ -83,8 +83,8 @@ class Program:
                 edits.append(
                     (statement.start, statement.end, "\n" * text.count("\n", statement.start, statement.end))
                 )
-            for owner in (*functions[-1:], *blocks):
-                owner.body.append(statement)
+            for body in [each.body for each in functions[-1:]] + [each.body for each in blocks]:
+                body.append(statement)
             hook = ""
             if statement.word in OPENERS:
                 blocks.append(Block(statement))

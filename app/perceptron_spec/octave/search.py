@@ -25,6 +25,7 @@ class Attempt:
     quality: tuple[float, ...]
     perfect: bool = False
     found: bool = False  # it learns, rightly or not
+    alike: bool = False  # it answers with weights that add and subtract points
 
 
 def search(session: Session, call: Call, widths: Sequence[int], rows: int = ROWS) -> Attempt:
@@ -42,6 +43,7 @@ def search(session: Session, call: Call, widths: Sequence[int], rows: int = ROWS
 
 def _survey(way: Way, data: Data) -> tuple[Seen, dict[Walk, list[list[float]]]]:
     """Watch every variable, and give the first states of each that might be weights."""
+    way = replace(way, call=replace(way.call, nudged=True))
     program, (rows, features) = way.session.program, data.X.shape
     (seen,) = way.session.run([way.job(data, turns=0, idle_wrong=1000 + 30 * rows, steps=STEPS, survey=True)])
     walks = candidates(way.call, seen, program, features)
@@ -76,7 +78,8 @@ def attempt(session: Session, call: Call, data: Data) -> Attempt:
                 len(states) * (legal == 1),
             )
             perfect = legal == 1 and (right or (calm and (len(states) > 2 or "start" in call.roles)))
-            found.append(Attempt(replace(way, walk=walk), data, seen, quality, perfect, found=True))
+            alike = returned and both_ways and along > 0.9
+            found.append(Attempt(replace(way, walk=walk), data, seen, quality, perfect, True, alike))
     best = max(found, key=lambda each: (each.perfect, each.found, each.quality))
     if best.way.walk and not best.perfect:
         # Where a sweep is a function, its own weights show each step, and the caller's only where it led.
@@ -85,6 +88,8 @@ def attempt(session: Session, call: Call, data: Data) -> Attempt:
             walk for walk, states in walks.items() if states[:1] == coarse[:1] and coarse[1] in states[2:]
         )
         best = replace(best, way=replace(way, walk=next(finer, best.way.walk)))
+    if calm and best.way.walk and best.way.walk.only_sums(program):
+        return _unwatched(way, data, seen) or best
     if calm and not best.found:
         return _unwatched(way, data, seen) or [*idle, best][0]
     return best
@@ -133,4 +138,6 @@ def works(way: Way, features: int, rows: int) -> bool:
     run, _ = way.follow(data)
     if not run.steps:
         return bool(np.any(run.weights or 0))
+    if f"out of bound {rows} " in f"{run.error} ":
+        return False
     return len(run.steps) > 1 and (run.ended != "raised" or not errors(run.steps[-1], data))

@@ -8,8 +8,9 @@ import numpy as np
 
 from perceptron_properties.cases import Array
 from perceptron_spec.homework.answers import errors
+from perceptron_spec.homework.names import BIAS_NAME
 from perceptron_spec.homework.probes import Data
-from perceptron_spec.homework.walks import BIAS_NAME, Layout, positions
+from perceptron_spec.homework.walks import Layout, positions
 from perceptron_spec.octave.calls import Call, bias_output
 from perceptron_spec.octave.program import Function, Program, Site
 from perceptron_spec.octave.session import Seen
@@ -23,12 +24,22 @@ class Walk:
     def updates(self, program: Program) -> list[Site]:
         return [site for site in program.sites if site.variable in self.variables and not site.afresh]
 
+    def only_sums(self, program: Program) -> bool:
+        """Whether its loops never read it but to add to it, as when the dual form works out its weights."""
+        name = next(name for (_, name), at in program.variables.items() if at == self.variables[0])
+        sites = [site for site in self.updates(program) if site.variable == self.variables[0]]
+        uses = sum(
+            each.tokens.count(name) for each in {each for site in sites for each in site.loops[0].body}
+        )
+        return 0 < uses <= 2 * len(sites)
+
     def signed(self, data: Data) -> Array:
         """The matrix that takes its variables, one after the other, to y·score."""
         bias = np.full((len(data.y), int(self.layout.position != "absent")), self.layout.scale)
-        return data.y[:, None] * np.hstack(
+        signed: Array = data.y[:, None] * np.hstack(
             [bias, data.X] if self.layout.position == "first" else [data.X, bias]
         )
+        return signed
 
 
 @dataclass
@@ -39,10 +50,10 @@ class Steps:
 
 
 def read_steps(walk: Walk, seen: Seen, program: Program, data: Data, answers: bool) -> Steps:
-    """Changes within one turn of a loop are one step. Where it `answers`, only a finished walk can restart."""
+    """Changes in one turn of a loop are one step. If it `answers`, only a finished walk can restart."""
     sizes = dict(zip(walk.variables, (walk.layout.size(data.X.shape[1]), 1), strict=False))
     values: dict[int, tuple[float, ...]] = {}
-    steps, last_turn = Steps([], []), None
+    steps, last_turn, changed = Steps([], []), None, set[int]()
     for number, turn, value in seen.log:
         site = program.sites[number]
         if site.variable not in sizes:
@@ -62,14 +73,16 @@ def read_steps(walk: Walk, seen: Seen, program: Program, data: Data, answers: bo
         if len(values) < len(sizes):
             continue
         state = walk.layout.read((values[walk.variables[0]], values[walk.variables[-1]]))
+        undone = site.variable in changed and len(site.statement.tokens) == 3  # as by `w = best`
         if not steps.lines and (site.afresh or first_value):
             steps.states = [state]
-        elif turn == last_turn:
+        elif turn == last_turn and not undone:
             steps.states[-1] = state
         else:
             steps.states.append(state)
             steps.lines.append(site.line)
-            last_turn = turn
+            last_turn, changed = turn, set()
+        changed.add(site.variable)
     return steps
 
 
@@ -77,9 +90,10 @@ def candidates(call: Call, seen: Seen, program: Program, features: int) -> Itera
     """Each way to read a surveyed variable as weights."""
     sizes = {(program.sites[site].variable, len(value)) for site, _, value in seen.log}
     moving = {site.variable for site in program.sites if not site.afresh}
+    order = -1 if "negatives" in call.roles else 1  # where nothing tells, Hinton's bias is the last
     for (function, name), vector in program.variables.items():
         fitting = (size for size in (features + 1, features) if vector in moving and (vector, size) in sizes)
-        for position in (each for size in fitting for each in positions(size, features)):
+        for position in (each for size in fitting for each in positions(size, features)[::order]):
             if call.ones not in ("", position) or (position == "absent" and bias_output(call.function)):
                 continue
             biases: list[tuple[int, ...]] = [()]
@@ -107,7 +121,7 @@ def _move_together(program: Program, *variables: int) -> bool:
 
 
 def fit(states: list[list[float]], walk: Walk, data: Data) -> tuple[float, float, bool]:
-    """The share of its steps that are a perceptron's, and of those along some point; and if they go both ways."""
+    """The shares of its steps that are legal and that lie along a point, and if they go both ways."""
     weights = np.array(states)
     Z = data.y[:, None] * np.column_stack([data.X, np.ones(len(data.y))])
     legal, along, ways = 0, 0, set()
