@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
+from perceptron_properties.cases import Case
 from perceptron_properties.runs import Gone, Learner, Request, Run
 from perceptron_properties.verdict import Counterexample, Verdict
 from perceptron_spec.containment import Died, program_child
@@ -66,11 +68,7 @@ def _snippet(command: str, at: int, learner: Learner, example: Counterexample) -
     start = example.start if "start" in learner.abilities.takes else None
     request = Request(X, y, example.seed, 400, start, example.rate, example.budget, learner=at)
     if "queries" in learner.abilities.takes:
-        import numpy as np
-
-        from perceptron_properties.laws.ending import queries
-
-        request = msgspec.structs.replace(request, queries=queries(np.array(X)).tolist())
+        request = msgspec.structs.replace(request, queries=Case(np.array(X), np.array(y)).queries.tolist())
     return f"echo '{msgspec.json.encode(request).decode()}' | {command}"
 
 

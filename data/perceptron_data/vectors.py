@@ -71,7 +71,7 @@ class Vectors(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def _all() -> Iterator[Vector]:
-    zero, square = [0.0, 0, 0], [[0.0, 0], [0, 1], [1, 0], [1, 1]]
+    zero, square = [0.0, 0, 0], [[a, b] for a in (0.0, 1.0) for b in (0.0, 1.0)]
     gate = Inputs(square, [-1, 1, 1, 1], zero, 1, 16)
     yield _vector(
         "one-update",
@@ -91,7 +91,7 @@ def _all() -> Iterator[Vector]:
     yield _vector(
         "still-wrong",
         "A point can stay wrong after its own update.",
-        Inputs([[2.0, 0], [1, 0.5]], [1, -1], zero, 1, 16),
+        Inputs([[2, 0], [1, 0.5]], [1, -1], zero, 1, 16),
     )
     yield _vector(
         "rate-and-start",

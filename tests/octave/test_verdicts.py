@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_properties import judge
+from perceptron_properties import tally
 from perceptron_spec import check
 from perceptron_spec.cli import main
 from perceptron_spec.errors import UsageError
@@ -67,6 +67,10 @@ RIGHT = {
         PLAIN.replace("b = 0;", "b = 0; y = 1 - 2 * (y == 2);"),
         {"labels": "2/1"},
     ),
+    "four rows, and a rate that it asks for": (
+        ENDLESS.replace("numel(y)", "4").replace("b = 0;", "b = 0; y = y * input('Rate? ');"),
+        {"rows": "4"},
+    ),
     "one sweep": (SWEEP, {"bias input": "supplied by the caller", "budget": "passes"}),
     "columns, 0/1, one weight at a time, plots": (
         """function [W, passes] = train(P, T, W, lr)
@@ -99,11 +103,11 @@ RIGHT = {
     ),
     "dual form": (
         """function w = perceptron(X, y, epochs)
-        X(:, end + 1) = 1; a = zeros(size(y));
+        X(:, end + 1) = 1; a = zeros(size(y)); w = zeros(1, size(X, 2));
         for epoch = 1:epochs, for i = 1:numel(y)
           if y(i) * (X(i, :) * X') * (a .* y) <= 0, a(i) = a(i) + 1; end
         end, end
-        w = X' * (a .* y);""",
+        for i = 1:numel(y), w = w + a(i) * y(i) * X(i, :); end""",
         {"bias": "last"},
     ),
     "random draws, a streak and length(X)": (
@@ -141,8 +145,8 @@ FAULTY = {
 
 @pytest.fixture(autouse=True)
 def fewer_cases(monkeypatch):
-    monkeypatch.setattr(judge, "WORK", 400_000)
-    monkeypatch.setattr(judge, "FIXED_SIZE_WORK", 400_000)
+    monkeypatch.setattr(tally, "WORK", 400_000)
+    monkeypatch.setattr(tally, "FIXED_SIZE_WORK", 400_000)
 
 
 @pytest.fixture
@@ -171,12 +175,28 @@ def test_a_fault_is_named_with_its_line(checked, fault):
     assert (broken.fault, broken.line) == (fault, line)
 
 
-def test_a_pocket_that_drops_the_updates_that_do_not_help_fails(checked):
-    greedy = POCKET.replace("w = w +", "tried = w +").replace("sum(y .* (X * w)", "sum(y .* (X * tried)")
-    assert (
-        checked(greedy.replace("best = w; fewest = count", "w = tried; best = w; fewest = count")).verdict
-        == "fail"
-    )
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {
+            "w = w +": "tried = w +",
+            "sum(y .* (X * w)": "sum(y .* (X * tried)",
+            "fewest, best": "fewest, w = tried; best",
+        },
+        {"count; end": "count; end; w = best;"},
+    ],
+)
+def test_a_pocket_that_drops_the_updates_that_do_not_help_fails(checked, edits):
+    text = POCKET
+    for old, new in edits.items():
+        text = text.replace(old, new)
+    assert checked(text).verdict == "fail"
+
+
+def test_the_delta_rule_passes_only_when_asked_for(checked):
+    text = (SAMPLES / "right/learn_perceptron.m").read_text()
+    text = text.replace("w - x", "w - (x' * w) * x").replace("w + x", "w + (1 - x' * w) * x")
+    assert [checked(text, algorithm=name).verdict for name in ("delta", None)] == ["pass", "fail"]
 
 
 def test_the_snippet_gives_the_weights_that_were_reported(checked, tmp_path):
@@ -217,6 +237,8 @@ def test_a_class_is_graded(tmp_path):
         "ann/learn_perceptron.m": (SAMPLES / "right/learn_perceptron.m").read_text(),
         "ann/plot_perceptron.m": "function plot_perceptron(varargin)\nerror('no screen')",
         "ann/main.m": "load dataset1\nlearn_perceptron(neg, pos, w, [])",
+        "ann/eval_perceptron.m": "function wrong = eval_perceptron(neg, pos, w)\nwrong = [];\n"
+        "for i = 1:rows(neg), if neg(i, :) * w >= 0, wrong = [wrong; i]; end, end",
         "bob/learn_perceptron.m": (SAMPLES / "wrong/learn_perceptron.m").read_text(),
         "cat/perceptron.m": uses_helper,
         "cat/lib/moved.m": "function w = moved(w, y, x)\nw = w + y * x;",

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_properties import judge
+from perceptron_properties import tally
 from perceptron_properties.runs import Abilities, Gone, Request, Run
 from perceptron_spec.options import Options
 from perceptron_spec.pages import student_page
@@ -123,7 +123,7 @@ def test_the_judge_gives_a_verdict_on_any_runs(able, sent, mixed, honest):
         return line(right(request) if len(asked) <= honest else right(request) | odd if mixed else odd)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(judge, "BATCHES", (8, 8, 16))
+        patch.setattr(tally, "BATCHES", (8, 8, 16))
         hello, learners = greet(Program(line({"protocol": 1, "learners": [able]}), answer))
         verdict = judged(hello, learners, Options(), target="a program")
     assert verdict.reason

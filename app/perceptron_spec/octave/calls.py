@@ -76,7 +76,7 @@ class Call:
         """Statements that leave its outputs in `result`."""
         lines = [f"X = {literal(data.X)};", f"y = {literal(data.y)}';"]
         if {"start", "other start", "bias start"} & set(self.roles):
-            w, b = f"zeros(1, {self._columns})" + " + 0.125" * self.nudged, "0"
+            w, b = ("0.125 * ones" if self.nudged else "zeros") + f"(1, {self._columns})", "0"
             if self.layout and data.start is not None:
                 w, b = map(literal, self.layout.write(data.start))
             lines.append(

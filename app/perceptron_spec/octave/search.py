@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_spec.homework.answers import best_unseen, errors
+from perceptron_spec.homework.names import WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data, probe
 from perceptron_spec.octave.calls import Call, ways
 from perceptron_spec.octave.learner import UNWATCHED, Way, kept
@@ -56,7 +57,8 @@ def attempt(session: Session, call: Call, data: Data) -> Attempt:
     calm = not seen.error
     found = [Attempt(way, data, seen, (0, 0, 0, calm, seen.turns > 0, seen.line or 0))]
     idle: list[Attempt] = []  # weights that it has a statement to move, and gives back unmoved
-    outputs = {program.variables.get((call.function, name)) for name in call.function.outputs}
+    named = filter(WEIGHTS_NAME.fullmatch, call.function.outputs)
+    outputs = {program.variables.get((call.function, name)) for name in named}
     for walk, states in walks.items():
         returned = walk.variables[0] in outputs
         if len(states) < 2:
