@@ -48,6 +48,11 @@ class Site:
         return [block for block in self.blocks if block.number]
 
     @property
+    def copies(self) -> bool:
+        """Whether it is like `w = best`."""
+        return self.statement.tokens[1:-1] == ("=",)
+
+    @property
     def afresh(self) -> bool:
         """Whether it sets a start, and so is no update."""
         text = self.statement.text

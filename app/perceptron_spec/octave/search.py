@@ -70,15 +70,10 @@ def attempt(session: Session, call: Call, data: Data) -> Attempt:
         right = not errors(states[-1], data)
         # Only weights that walk well, or that it gives as its answer, are taken for its weights.
         if along > 0.9 or returned:
-            quality = (
-                calm,
-                legal == 1,
-                both_ways,
-                round(legal + along, 1),
-                right,
-                returned,
-                len(states) * (legal == 1),
-            )
+            # A pocket may follow the live weights all through one walk, but it only copies them.
+            live = legal == 1 and not all(site.copies for site in walk.updates(program))
+            length = len(states) * (legal == 1)
+            quality = calm, legal == 1, both_ways, round(legal + along, 1), right, length, live, returned
             perfect = legal == 1 and (right or (calm and (len(states) > 2 or "start" in call.roles)))
             alike = returned and both_ways and along > 0.9
             found.append(Attempt(replace(way, walk=walk), data, seen, quality, perfect, True, alike))

@@ -31,7 +31,7 @@ class Walk:
         uses = sum(
             each.tokens.count(name) for each in {each for site in sites for each in site.loops[0].body}
         )
-        return 0 < uses <= 2 * len(sites)
+        return 0 < uses <= 2 * len(sites) and not any(site.copies for site in sites)
 
     def signed(self, data: Data) -> Array:
         """The matrix that takes its variables, one after the other, to y·score."""
@@ -73,7 +73,7 @@ def read_steps(walk: Walk, seen: Seen, program: Program, data: Data, answers: bo
         if len(values) < len(sizes):
             continue
         state = walk.layout.read((values[walk.variables[0]], values[walk.variables[-1]]))
-        undone = site.variable in changed and len(site.statement.tokens) == 3  # as by `w = best`
+        undone = site.variable in changed and site.copies
         if not steps.lines and (site.afresh or first_value):
             steps.states = [state]
         elif turn == last_turn and not undone:
