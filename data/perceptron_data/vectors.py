@@ -81,7 +81,7 @@ def _all() -> Iterator[Vector]:
     yield _vector(
         "at-rest",
         "Weights that make no mistake do not move.",
-        Inputs([[1, 0], [0, 1]], [1, -1], [1, -1, 0], 1, 8),
+        Inputs([[1, 0], [0, 1]], [1, -1], [2, -1, 0], 1, 8),
     )
     yield _vector(
         "one-sweep",

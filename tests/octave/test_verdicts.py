@@ -71,6 +71,12 @@ RIGHT = {
         ENDLESS.replace("numel(y)", "4").replace("b = 0;", "b = 0; y = y * input('Rate? ');"),
         {"rows": "4"},
     ),
+    "a history that grows through the sizes of weights": (
+        PLAIN.replace("slips + 1;", "slips + 1; seen = 1; seen(2) = i; seen(3:4) = i;").replace(
+            "end\nend", "end\n  seen = 0;\nend"
+        ),
+        {"bias": "apart"},
+    ),
     "one sweep": (SWEEP, {"bias input": "supplied by the caller", "budget": "passes"}),
     "columns, 0/1, one weight at a time, plots": (
         """function [W, passes] = train(P, T, W, lr)

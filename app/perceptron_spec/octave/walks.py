@@ -98,7 +98,11 @@ def candidates(call: Call, seen: Seen, program: Program, features: int) -> Itera
                 continue
             biases: list[tuple[int, ...]] = [()]
             if position == "apart":
-                biases = [(each,) for each in _biases(program, function, name) if (each, 1) in sizes]
+                biases = [
+                    (each,)
+                    for each in _biases(program, function, name)
+                    if (each, 1) in sizes and each != vector
+                ]
             for bias, scale in product(biases, (1.0,) if position == "absent" else (1.0, -1.0)):
                 yield Walk((vector, *bias), Layout(position, scale))
 
