@@ -54,8 +54,11 @@ def judged(hello: Hello, learners: Sequence[Learner], options: Options, **about:
             if worst.verdict == "pass"
             else f"{worst.name}: {reason}"
         )
+    verdict = worst.verdict
+    if verdict == "pass" and hello.reason:
+        verdict, reason = "undecided", f"{hello.reason}; for the rest, {reason}"
     return Verdict(
-        worst.verdict,
+        verdict,
         reason,
         seed=options.seed,
         conventions=worst.conventions,

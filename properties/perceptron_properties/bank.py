@@ -103,7 +103,7 @@ def _with_settings(pick: Pick, case: Case, number: int, bias: bool) -> Case:
     elif number > 16 and number % 7 in (2, 5):
         start = np.array([pick(-4, 4) / 2 for _ in range(case.X.shape[1])] + [pick(-4, 4) / 2 * bias])
     budget = 8 if number < 16 else (8, 1, 8, 2, 1)[number % 5]
-    twins: dict[int, Literal["rate", "budget"]] = {3: "rate", 9: "budget"}
+    twins: dict[int, Literal["rate", "budget"]] = {3: "rate", 9: "budget", 10: "budget"}
     return replace(case, start=start, budget=budget, seed=pick(0, 2**31 - 1), twin=twins.get(number % 12))
 
 

@@ -9,7 +9,7 @@ from perceptron_properties import replay
 from perceptron_properties.cases import Array, held_out
 from perceptron_properties.faults import FAULTS, Fault
 from perceptron_properties.laws import Broken, pocket
-from perceptron_properties.missteps import first_slips, read_step
+from perceptron_properties.missteps import first_slips, readings
 from perceptron_properties.trial import Trial
 
 Breaks = Sequence[tuple[Trial, Broken]]
@@ -44,25 +44,25 @@ def _never_worsens(trials: Sequence[Trial]) -> bool:
 
 
 def _step_fault(breaks: Breaks, trials: Sequence[Trial]) -> str | None:
+    """The reading that fits the most illegal steps."""
     small = [trial for trial, _ in breaks if len(trial.case.y) < 10] or [trial for trial, _ in breaks]
-    read = []
-    for trial, step in first_slips(small[-12:], 2):
-        name, row = read_step(trial, step)
-        read.append((name, None if row is None else trial.case.y[row]))
-    votes = Counter(name for name, _ in read)
-    name, count = votes.most_common(1)[0] if read else (None, 0)
-    if name in ("overwrites", "keeps-last"):  # from zero, the two look the same in the first sweep
-        name, count = (
-            "keeps-last" if votes["keeps-last"] >= 2 else "overwrites",
-            votes["keeps-last"] + votes["overwrites"],
-        )
-    if votes["reversed"] >= len(read) / 4 > 0:
-        labels = Counter(label for name, label in read if name == "reversed")
-        if labels[1] <= labels[-1] / 8:
+    slips = list(first_slips(small[-10:], 2))
+    votes: Counter[str] = Counter()
+    reversed_on: Counter[float] = Counter()
+    for trial, step in slips:
+        fits = {name: rows for name, rows in reversed(list(readings(trial, step))) if rows.any()}
+        votes.update(reversed(fits))
+        reversed_on.update(set(trial.case.y[fits["reversed"]]) if "reversed" in fits else ())
+    del votes["another-size"]
+    if votes["reversed"] >= len(slips) / 4 > 0 and votes["reversed"] > max(
+        votes["overwrites"], votes["greedy-pocket"]
+    ):
+        if reversed_on[1] <= reversed_on[-1] / 8:
             return "label-left-out"
         begins_right = any(t.steps is not None and replay.legal_steps(t)[:1].any() for t in trials[:12])
         return "shuffled-labels" if begins_right else "wrong-sign"
-    return name if name in FAULTS and count >= len(read) / 3 else None
+    name, count = max(votes.items(), key=lambda vote: vote[1], default=(None, 0))
+    return name if name in FAULTS and count >= len(slips) / 3 else None
 
 
 def _ending_fault(stopped: Sequence[Trial], trials: Sequence[Trial]) -> str | None:
@@ -81,9 +81,8 @@ def _ending_fault(stopped: Sequence[Trial], trials: Sequence[Trial]) -> str | No
     if len(classes) == 1:
         return "zero-one-labels" if classes == {1} else "one-class"
     for name, row in ("skips-first", 0), ("skips-last", -1):
-        if len(ends) > 1 and all(
-            scores[row] <= 0 and np.delete(scores, row).min() >= 0 for _, scores, _ in ends
-        ):
+        used = any((rows[:, row] & (rows.sum(axis=1) == 1)).any() for rows in map(replay.legal_rows, walks))
+        if not used and any(scores[row] <= 0 for _, scores, _ in ends):
             return name
     one_pass = stopped[0].reach(stopped[0]) in (0, 1)
     if not one_pass and all(len(rows) and rows[-1][scores < 0].all() for _, scores, rows in ends):

@@ -94,7 +94,7 @@ FAULTS = {
             "it updates for one class only",
             {_TEST: "y[i] < 0 and w @ X[i] >= 0"},
         ),
-        Fault("updates-on-right", "it updates on points that are already right", {_TEST: "True"}),
+        Fault("updates-on-right", "it updates on points that are already right", {_TEST: "w @ X[i] != y[i]"}),
         Fault(
             "overwrites",
             "it sets the weights to y·x where it should add y·x to them",

@@ -19,11 +19,11 @@ def first_slips(trials: Sequence[Trial], each: int) -> Iterator[tuple[Trial, int
 def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
     """An id in the catalogue, `reversed` or `another-size`; and the row."""
     return next(
-        ((name, int(rows.argmax())) for name, rows in _readings(trial, step) if rows.any()), (None, None)
+        ((name, int(rows.argmax())) for name, rows in readings(trial, step) if rows.any()), (None, None)
     )
 
 
-def _readings(trial: Trial, step: int) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+def readings(trial: Trial, step: int) -> Iterator[tuple[str, NDArray[np.bool_]]]:
     """For each way to go wrong, the rows on which it would give this step. The plainest come first."""
     assert trial.steps is not None
     (before, after), earlier, same = trial.steps[step : step + 2], trial.steps[:step, None], trial.same
@@ -34,6 +34,7 @@ def _readings(trial: Trial, step: int) -> Iterator[tuple[str, NDArray[np.bool_]]
     yield "reversed", same(-moves, moved) & wrong
     yield "updates-on-right", same(moves, moved)
     yield "reversed", same(-moves, moved)
+    yield "reversed", same(moves * np.append(-np.ones(len(before) - 1), 1), moved) & wrong  # but for the bias
     if before[:-1].any():
         yield "overwrites", np.isclose(moves[:, :-1], after[:-1]).all(axis=1) & wrong
         yield "overwrites", anywhere & (not after[:-1].any() and not moved[-1])

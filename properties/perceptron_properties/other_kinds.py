@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_properties import bank
 from perceptron_properties.bench import Bench
 from perceptron_properties.cases import listed
-from perceptron_properties.missteps import first_slips, read_step
+from perceptron_properties.missteps import first_slips
 from perceptron_properties.trial import Trial, parallel
 
 
@@ -19,9 +19,9 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
         return None
     walks = [trial for trial in trials if trial.steps is not None and len(trial.steps) > 1][:40]
     slips = list(islice(first_slips(walks, 3), 30))
-    if slips and all(read_step(*slip)[0] == "updates-on-right" for slip in slips) and _keeps_a_margin(walks):
+    if slips and all(_added_a_point(*slip) for slip in slips) and _keeps_a_margin(bench):
         return "it also updates on right points near the boundary: a margin perceptron"
-    if slips and all(_slows_down(trial) for trial in walks) and read_step(*slips[0])[0] != "updates-on-right":
+    if slips and all(_slows_down(trial) for trial in walks) and not _added_a_point(*slips[0]):
         return "its rate falls as it goes"
     if walks and not slips and _holds_rows_out(bench):
         return "it trains on only some of the rows that it is given"
@@ -30,16 +30,22 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
     return None
 
 
-def _keeps_a_margin(walks: Sequence[Trial]) -> bool:
-    """Whether one threshold lies above every score that it updated on, and below those that it rests on."""
+def _added_a_point(trial: Trial, step: int) -> bool:
+    assert trial.steps is not None
+    return bool(trial.same(trial.frame.moves, trial.steps[step + 1] - trial.steps[step]).any())
+
+
+def _keeps_a_margin(bench: Bench) -> bool:
+    """Whether one threshold lies above every score that it updates on, and below those that it rests on."""
+    cases = bank.probes(bench.seed, bench.widths, bench.abilities.bias, bench.abilities.rows)[:8]
     highest, rests = 0.0, []
-    for trial in walks:
-        assert trial.steps is not None
-        scores = trial.steps @ trial.frame.Z.T
-        used = trial.same(np.diff(trial.steps, axis=0)[:, None], trial.frame.moves)
-        highest = max(highest, float(np.where(used, scores[:-1], np.inf).min(axis=1).max()))
-        rests += [scores[-1].min()] if scores[-1].min() > 0 and trial.case.budget > 2 else []
-    return sum(rest >= highest for rest in rests) > len(rests) / 2
+    for trial in bench.trials([replace(case, budget=100) for case in cases], patient=True):
+        if trial.steps is not None and trial.moved:
+            scores = trial.steps @ trial.frame.Z.T
+            used = trial.same(np.diff(trial.steps, axis=0)[:, None], trial.frame.moves)
+            highest = max(highest, float(np.where(used, scores[:-1], np.inf).min(axis=1).max()))
+            rests.append(scores[-1].min())
+    return highest > 0 and sum(rest >= highest for rest in rests) > len(rests) / 2
 
 
 def _slows_down(trial: Trial) -> bool:
@@ -67,7 +73,7 @@ def _holds_rows_out(bench: Bench) -> bool:
 
 
 def _rescales(bench: Bench) -> bool:
-    """Whether it moves the same way on points four times as large."""
+    """Whether it moves the same way on points four times as large, or by a quarter to make up for them."""
     moves = []
     for sign in (1, -1):
         cases = [
@@ -83,4 +89,6 @@ def _rescales(bench: Bench) -> bool:
             [end[:-1] - (0 if start is None else start[:-1]) for start, end in ends if end is not None]
         )
     moved = [pair for pair in moves if len(pair) == 2 and pair[0].all()]
-    return bool(moved) and all(np.allclose(*pair, rtol=0.01, atol=0) for pair in moved)
+    return bool(moved) and all(
+        np.allclose(a, b, rtol=0.01, atol=0) or np.allclose(a, 4 * b, rtol=0.01, atol=0) for a, b in moved
+    )

@@ -84,7 +84,11 @@ def reproduces(trial: Trial, states: Array, whole: bool) -> bool:
 
 def follows(trial: Trial, rows: Sequence[int], ties: str, restart: bool = False) -> bool | None:
     """Whether the run is that of one fixed order. None where that cannot be told."""
-    most = LONGEST if trial.updates is None else trial.updates + 1 + 8 * (trial.rule.algorithm == "delta")
+    most = (
+        LONGEST
+        if trial.updates is None
+        else min(max(trial.updates, 0), 10 * LONGEST) + 1 + 8 * (trial.rule.algorithm == "delta")
+    )
     states = None if trial.start is None else visits(trial, repeat(rows, most), ties, restart)
     return None if states is None else reproduces(trial, states, whole=False)
 

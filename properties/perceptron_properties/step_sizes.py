@@ -111,8 +111,9 @@ def _step_sizes(trial: Trial, ties: str) -> tuple[float, float, int] | None:
         called_for, wrong = shares @ trial.frame.Z, int(np.count_nonzero(shares))
     ratios = np.abs(moved / called_for)
     step = float(ratios[:-1].max())
+    usable = all(1e-50 < size < 1e50 for size in (step, ratios[-1] or step))
     # A bias that does not move is judged as if it should.
-    return (step, (float(ratios[-1]) or step) * trial.rule.bias_step, wrong) if step > 0 else None
+    return (step, (float(ratios[-1]) or step) * trial.rule.bias_step, wrong) if usable else None
 
 
 def explains(conventions: Conventions, samples: Runs) -> bool:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_spec.homework.layouts import Layout, positions
 from perceptron_spec.homework.names import BIAS_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.steps import Numbers, numbers
-from perceptron_spec.homework.walks import Layout, positions
 
 Path = tuple[Any, ...]  # keys, from the names `result`, `model` and `start`
 Leaves = dict[Path, Numbers]
@@ -115,6 +115,7 @@ def resembling(kept: Any, features: int, layout: Layout, live: Sequence[float]) 
             and reader.named
             and reader.bias_fits
             and -1 not in reader.vector
+            and reader.vector != ("weights",)  # its start, which it need not change
         ):
             alike = np.dot(weights, live) >= 0.3 * np.linalg.norm(weights) * np.linalg.norm(live)
             if alike and not np.allclose(weights, live) and not isinstance(fetch(kept, reader.vector), tuple):

@@ -75,7 +75,10 @@ def search_call(
         [call.target, getattr(call.target, call.method or "", None)], call.settings
     )
 
+    walked = False
+
     def attempt(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
+        nonlocal walked
         laid_out = replace(
             serving or Serving(),
             features=features,
@@ -85,7 +88,8 @@ def search_call(
             absent=absent,
         )
         way = Way(world, replace(call, shape=Shape(**shape)), laid_out, reruns=serving is not None)
-        found = attempts(way, bias_off)[0]
+        found = attempts(way, bias_off, walks_only=walked)[0]
+        walked |= bool(found.way.walk and len(found.way.walk.states) > 2)
         reading = found.way.walk or found.way.reader
         if given and not (shape["ones"] or bias_off) and reading and reading.layout.position == "absent":
             # With no bias of its own, it can be given a column of ones, and so be tried on more.

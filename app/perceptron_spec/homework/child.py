@@ -91,7 +91,8 @@ def _hello(discovery: Discovery, found: list[Found]) -> Hello:
         return Hello(1, reason=f"it has no parameter {min(unused)} to set", misuse=True)
     if not found:
         return Hello(1, reason=report.why_none(discovery), adapter=report.ADAPTER)
-    return Hello(1, [learner.abilities for learner in found])
+    unrun = report.why_unrun(discovery.unrun(), discovery.world.file)
+    return Hello(1, [learner.abilities for learner in found], unrun)
 
 
 def _set_names(discovery: Discovery) -> Iterator[str]:

@@ -80,6 +80,25 @@ class Discovery:
                 self._search(call, serving or Serving())
         return self._chosen(asked_for=False)
 
+    def unrun(self) -> list[Attempt]:
+        """Functions that are named as perceptrons, and raised however they were called."""
+        ran = {site for attempt in self.tried if attempt.found for site in attempt.fired}
+        ran_in = {self.hooks.sites[site].scope for site in ran}
+        looped = {
+            site.scope for site in self.hooks.sites.values() if site.loops and (site.moves or site.writes)
+        }
+        return [
+            attempt
+            for attempt in self.tried
+            if (call := attempt.way.call)
+            and attempt.error
+            and call.title in looped - ran_in
+            and self._untried(call)
+            if says_it_trains(call)
+            and PERCEPTRON.search(call.method or call.name)
+            and not OTHER_MODEL.search(call.title)
+        ]
+
     def _search(self, call: Call, serving: Serving | None) -> None:
         tries = 400 if says_it_trains(call) else 0 if self._found() else 100
         self.tried.append(callables.search_call(self.world, call, self.sizes, self.text, serving, tries))
@@ -148,9 +167,7 @@ class Discovery:
                 ):
                     continue
             key = walk and walk.updates, named_as(way)
-            if (key in chosen and not chosen[key].abilities.sweeps) or (
-                not way.call and _is_called(way, chosen.values())
-            ):
+            if (key in chosen and not chosen[key].abilities.sweeps) or _is_called(way, chosen.values()):
                 continue
             learner = refine(way, self.job, self.sizes)
             # A sweep, and the loop that calls it, can each be wrong.
@@ -168,9 +185,14 @@ def _helps(attempt: Attempt, sound: Attempt) -> bool:
 
 
 def _is_called(way: Way, chosen: Iterable[Found]) -> bool:
-    """Whether a script's walk lies in a function that is judged already, and goes on to its own end."""
-    scopes = {way.world.current.hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
-    return any(each.abilities.name in scopes and not each.abilities.sweeps for each in chosen)
+    """Whether it only calls a learner that is judged already, and that goes on to its own end."""
+    hooks = way.world.current.hooks
+    whole = [each.way.call for each in chosen if each.way.call and not each.abilities.sweeps]
+    if way.call:
+        called = callables.reach(way.call, hooks) - {way.call.method or way.call.name}
+        return not named_as(way) and any((call.method or call.name) in called for call in whole)
+    scopes = {hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
+    return any(call.title in scopes for call in whole)
 
 
 def _named_apart(found: list[Found]) -> list[Found]:

@@ -139,6 +139,8 @@ class Server:
             changes = {"get": download}
         elif name == "sklearn.model_selection":
             changes = {"train_test_split": lambda *arrays, **_: [each for each in arrays for _ in range(2)]}
+        elif name == "argparse":
+            module.ArgumentParser.parse_known_args = _made_up_arguments
         elif name == "codecs":
             changes = {"open": self.open}
         elif name == "pathlib":
@@ -154,9 +156,23 @@ READERS = (
     "urllib.request",
     "requests",
     "sklearn.model_selection",
+    "argparse",
     "codecs",
     "pathlib",
 )
+
+
+def _made_up_arguments(parser: Any, *given: Any, **options: Any) -> tuple[Any, list[str]]:
+    """Its defaults, and for what it requires a count, a rate or a file."""
+    values = dict(parser._defaults)
+    for action in parser._actions:
+        made_up = (
+            next(iter(action.choices))
+            if action.choices
+            else {int: 50, float: 0.5}.get(action.type, f"{action.dest}.dat")
+        )
+        values.setdefault(action.dest, made_up if action.required else action.default)
+    return SimpleNamespace(**values), []
 
 
 def _is_library_file(path: Any) -> bool:

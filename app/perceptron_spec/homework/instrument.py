@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from perceptron_spec.homework.names import WEIGHTS_NAME
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 DRAWING = re.compile(r"plot|draw|show|visuali|display|animat|graph", re.IGNORECASE)
 _COPIES = {"copy", "deepcopy", "array", "asarray", "list", "tuple", "reshape", "flatten", "ravel", "astype"}
@@ -204,7 +206,8 @@ class _Block:
             ]
             adds = any(isinstance(each, ast.Add | ast.Sub) for each in operators)
             counts = isinstance(getattr(value, "right", value), ast.Constant | ast.List | ast.JoinedStr)
-            moves = not counts and (adds or name.startswith("w")) and (recurs or bool(self.loops))
+            named = bool(WEIGHTS_NAME.fullmatch(name))
+            moves = not counts and ((adds and named) or ((adds or named) and (recurs or bool(self.loops))))
             steers = self.steers(node, root) if moves or recurs else ()
             selects = any(isinstance(each, ast.IfExp) or _last_name(each) in ("min", "max") for each in parts)
             facts = {"recurs": recurs, "adds": adds, "moves": moves, "steers": steers, "selects": selects}

@@ -19,7 +19,7 @@ class Data:
     X: Array
     y: Array
     start: Array | None = None
-    rate: float = 0.5
+    rate: float = 1.0
     budget: int = 12
     seed: int = 0
 

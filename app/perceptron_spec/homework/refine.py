@@ -10,11 +10,12 @@ from perceptron_properties.runs import Abilities, Run
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework import answers
 from perceptron_spec.homework.job import Job
+from perceptron_spec.homework.layouts import Layout
+from perceptron_spec.homework.pockets import with_pocket
 from perceptron_spec.homework.probes import ROWS, Kind, probe
 from perceptron_spec.homework.search import attempts, data_for, survey
 from perceptron_spec.homework.shapes import FORMS, ONES, STARTS
 from perceptron_spec.homework.sizes import Sizes
-from perceptron_spec.homework.walks import Layout, with_pocket
 from perceptron_spec.homework.watch import Watch
 from perceptron_spec.homework.ways import Way
 

@@ -2,6 +2,7 @@
 
 from perceptron_spec.homework.discover import Discovery
 from perceptron_spec.homework.program import describe
+from perceptron_spec.homework.search import Attempt
 from perceptron_spec.homework.standins import Missing
 
 ADAPTER = '''\
@@ -28,13 +29,7 @@ def why_none(discovery: Discovery) -> str:
     needed = [str(error) for error in errors if isinstance(error, Missing)] + discovery.needed
     if needed:
         return to_install(needed[0])
-    tries = []
-    for attempt in discovery.tried:
-        what = attempt.way.call.title if attempt.way.call else "running the file on data"
-        words, line = describe(attempt.error, file) if attempt.error else ("", None)
-        tries.append(
-            f"{what} raised {words}{f' at line {line}' * bool(line)}" if words else f"{what} moved no weights"
-        )
+    tries = [_what_came(attempt, file) for attempt in discovery.tried]
     if not tries:
         words, line = describe(errors[0], file) if errors else ("", None)
         stopped = f"; line {line} raised {words}" if line else ""
@@ -44,3 +39,15 @@ def why_none(discovery: Discovery) -> str:
         "no way to run it was found. Points were tried as rows, columns, lists, pairs and one table, "
         f"with and without a bias input, under both kinds of label: {'; '.join(tries[:4])}"
     )
+
+
+def why_unrun(attempts: list[Attempt], file: str) -> str:
+    return "".join(f"{_what_came(attempt, file)}, however it was called" for attempt in attempts[:1])
+
+
+def _what_came(attempt: Attempt, file: str) -> str:
+    what = attempt.way.call.title if attempt.way.call else "running the file on data"
+    if not attempt.error:
+        return f"{what} moved no weights"
+    words, line = describe(attempt.error, file)
+    return f"{what} raised {words}" + (f" at line {line}" if line else "")

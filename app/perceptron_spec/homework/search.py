@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perceptron_spec.homework import answers
+from perceptron_spec.homework.layouts import EXACT, IDLE, cosines
 from perceptron_spec.homework.probes import Data, Kind, probe
-from perceptron_spec.homework.walks import IDLE, Walk, find_walks
+from perceptron_spec.homework.walks import Walk, find_walks
 from perceptron_spec.homework.watch import Survey
 from perceptron_spec.homework.ways import Outcome, Way
 
@@ -56,7 +57,7 @@ def survey(way: Way, data: Data) -> tuple[Survey, Outcome]:
     return watch, way.execute(data, watch)
 
 
-def attempts(way: Way, bias_off: bool = False) -> list[Attempt]:
+def attempts(way: Way, bias_off: bool = False, walks_only: bool = False) -> list[Attempt]:
     """What comes of running it once on the probe: one attempt for each walk, or one for its answer."""
     data, program = data_for(way), way.world.program
     watch, outcome = survey(way, data)
@@ -73,7 +74,7 @@ def attempts(way: Way, bias_off: bool = False) -> list[Attempt]:
         walks = [walk for walk in walks if walk.statement == watch.statement][:1]
     if (
         way.call
-        and not (outcome.raised or watch.too_wide)
+        and not (outcome.raised or watch.too_wide or walks_only)
         and not any(len(walk.states) > 1 for walk in walks)
     ):
         unseen = _unseen(way, data, outcome, bias_off)
@@ -105,15 +106,20 @@ def _quality(way: Way, data: Data, error: BaseException | None) -> Quality:
     if calm and right and run.ended == "cut" and not way.walk.pocket:
         # Sized for other data, it may wait for ever to count as many right points as that has.
         calm = not replace(way).follow(data, 80, 1)[0].open_ended
-    return Quality(WALK, round(likeness, 2), _both_classes(way.walk, data), round(legal, 2), calm, right)
+    both = _both_classes(way.walk, data)
+    return Quality(
+        WALK, 1 if likeness > 0.985 else round(likeness, 2), both, round(legal, 2) * both, calm, right
+    )
 
 
 def _both_classes(walk: Walk, data: Data) -> bool:
+    """Whether it has stepped the right way for a point of each."""
     if len(walk.states) < 3:
         return False
-    moves = np.diff(np.nan_to_num([walk.layout.read(state)[:-1] for state in walk.states[:60]]), axis=0)
-    rows = np.abs(moves @ (data.X / np.linalg.norm(data.X, axis=1)[:, None]).T).argmax(axis=1)
-    return len(set(data.y[rows])) == 2
+    states = np.nan_to_num([walk.layout.read(state)[:-1] for state in walk.states[:60]]).clip(-1e100, 1e100)
+    angles = cosines(np.diff(states, axis=0), data.y[:, None] * data.X)
+    batch = walk.fit[0] == 1 and angles.max(axis=1).min() < EXACT
+    return bool(batch) or len(set(data.y[angles.argmax(axis=1)[angles.max(axis=1) > 0.99]])) == 2
 
 
 def _unseen(way: Way, data: Data, surveyed: Outcome, bias_off: bool) -> tuple[answers.Reader, int] | None:
@@ -151,7 +157,9 @@ def search(
                     if done(best) or _settled(axis, rank, at(best)):
                         break
                     other = (*best[:place], value, *best[place + 1 :])
-                    best = other if at(other).quality > at(best).quality else best
+                    # A faulty program is no better for hanging less under labels that are not its own.
+                    fields = 4 if axis == "low" and at(best).way.walk and not at(other).perfect else None
+                    best = other if at(other).quality[:fields] > at(best).quality[:fields] else best
         return best
 
     best = climb(tuple(values[0] for values in choices.values()))

@@ -1,50 +1,18 @@
 """Find, in a survey's log, the variables that move like a perceptron's weights, and the pocket beside them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_properties.cases import Array
 from perceptron_spec.homework.instrument import Site
+from perceptron_spec.homework.layouts import Layout, best_layout, cosines, positions
 from perceptron_spec.homework.names import BIAS_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data
-from perceptron_spec.homework.steps import BIAS, VECTOR, State, Steps
+from perceptron_spec.homework.steps import State, Steps
 from perceptron_spec.homework.watch import Event, Survey
-
-IDLE = 0.98  # the likeness of weights that never move: any real walk beats it
-Position = Literal["first", "last", "apart", "absent"]
-
-
-@dataclass(frozen=True)
-class Layout:
-    """Where the bias is. It counts `scale` times in a score: that is its input, such as -1 for a threshold."""
-
-    position: Position
-    scale: float = 1.0
-
-    def read(self, state: State) -> list[float]:
-        vector, apart = state
-        if self.position == "first":
-            return [*vector[1:], vector[0] * self.scale]
-        if self.position == "last":
-            return [*vector[:-1], vector[-1] * self.scale]
-        return [*vector, apart[0] * self.scale if self.position == "apart" else 0.0]
-
-    def write(self, weights: Array) -> tuple[Array, float]:
-        bias = float(weights[-1]) / self.scale
-        if self.position in ("first", "last"):
-            return np.insert(weights[:-1], 0 if self.position == "first" else len(weights) - 1, bias), bias
-        return weights[:-1].copy(), bias
-
-    def size(self, features: int) -> int:
-        return features + (self.position in ("first", "last"))
-
-
-def positions(size: int, features: int) -> tuple[Position, ...]:
-    return ("first", "last") if size == features + 1 else ("absent", "apart") if size == features else ()
 
 
 @dataclass(frozen=True)
@@ -149,7 +117,9 @@ def _steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
         if not later.before and not later.site.recurs and later.value != earlier.value
         if len(later.value or ()) == len(earlier.value or ())
     ]
-    if WEIGHTS_NAME.fullmatch(events[0].site.variable):  # then a step from the start, or from zero, will do
+    if named := WEIGHTS_NAME.fullmatch(
+        events[0].site.variable
+    ):  # then a step from the start, or from zero, will do
         guarded = [
             e for e in events[1:40] if e.site.guard and e.site.loops and not (e.before or e.site.recurs)
         ]
@@ -160,14 +130,16 @@ def _steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
         ]
         pairs += [(site, value - base) for site, value in sized for base in (0, np.array(events[0].value))]
     features = data.X.shape[1]
-    return {
+    hits = Counter(
         site
         for site, move in pairs
         if any(
-            np.abs(_cosines(part[None], data.X)).max() > 1 - 1e-10
+            np.abs(cosines(part[None], data.X)).max() > 1 - 1e-10
             for part in (move[:features], move[-features:])
         )
-    }
+    )
+    tries = Counter(site for site, _ in pairs)
+    return {site for site in hits if named or hits[site] > tries[site] / 8}  # a few may be chance
 
 
 def _update_sites(sites: Sequence[Site], along: set[int]) -> set[int]:
@@ -212,7 +184,7 @@ def _best_reading(
             recurs = any(survey.hooks.sites[site].recurs for site in bias_updates)
             if bias and not (named or recurs or fit[0] > 0.9):
                 continue
-            readings.append((round(fit[1], 2), named, fit[0], not bias, position == "first", walk))
+            readings.append((round(fit[1], 3), named, fit[0], not bias, position == "first", walk))
     return max(readings, key=lambda reading: reading[:-1])[-1] if readings else None
 
 
@@ -269,104 +241,3 @@ def replay(
             break
     steps.finish()
     return steps, (times[0], times[-1]) if times else (events[-1][0].time,) * 2
-
-
-def _cosines(moves: Array, points: Array) -> Array:
-    lengths = np.linalg.norm(moves, axis=1)[:, None] * np.linalg.norm(points, axis=-1)
-    return moves @ points.T / np.where(lengths > 0, lengths, 1)
-
-
-def best_layout(
-    position: Position, states: Sequence[State], data: Data, named: bool = False
-) -> tuple[Layout, tuple[float, float]]:
-    """The bias input under which most steps are legal, and how well they then fit."""
-    if len(states) < 2 or not states[0][0]:
-        return Layout(position), (0.0, IDLE)
-    raw = np.nan_to_num(np.array([Layout(position).read(state) for state in states[:80]])).clip(-1e100, 1e100)
-    moves, z = np.diff(raw, axis=0), data.y[:, None] * data.X
-    cosines = _cosines(moves[:, :-1], z)
-    # A feature that never moves is a fault, and must not hide the walk.
-    moving = moves[:, :-1].any(axis=0)
-    enough = moving.sum() >= max(len(moving) / 2, 1)
-    likeness = np.abs(_cosines(moves[:, :-1][:, moving], z[:, moving])).max(axis=1) if enough else np.zeros(1)
-    for base in (0, raw[0]) if named and enough else ():  # or each step throws the earlier ones away
-        afresh = np.abs(_cosines((raw[1:] - base)[:, :-1], z)).max(axis=1) > 1 - 1e-9
-        likeness = np.maximum(likeness, 0.99 * (afresh | ~raw[1:, :-1].any(axis=1)))
-    if named and z.shape[1] > 2:  # or it scales them first, which leaves what is at right angles to them
-        units = raw[:-1, :-1] / np.linalg.norm(raw[:-1, :-1], axis=1, keepdims=True).clip(1e-300)
-        across = moves[:, :-1] - (moves[:, :-1] * units).sum(axis=1, keepdims=True) * units
-        lengths = np.sqrt(((z * z).sum(axis=1) - (units @ z.T) ** 2) * (across * across).sum(axis=1)[:, None])
-        likeness = np.maximum(likeness, 0.99 * (np.abs(across @ z.T) > (1 - 1e-9) * lengths).any(axis=1))
-    rows = np.abs(cosines).argmax(axis=1)
-    rates = (moves[:, :-1] * data.X[rows]).sum(axis=1) / (data.X[rows] ** 2).sum(axis=1)
-    ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.6g}")
-    sizes = np.abs(rates) / (np.median(np.abs(rates)) or 1)
-    steady = (np.abs(sizes[:, None] - [0.5, 1, 2]) < 1e-4).any(axis=1)
-    fits = []
-    batch = (np.abs(cosines).max(axis=1) < 1 - 1e-9).any()
-    for scale in dict.fromkeys((-1.0 if ratio < 0 else 1.0, ratio or 1.0, 1.0, -1.0)):
-        scores = raw[:-1, :-1] @ z.T + raw[:-1, -1:] * scale * data.y
-        wrong = scores <= 1e-6 * np.abs(scores).max(axis=1, keepdims=True)
-        agrees = (moves[:, -1:] * scale * data.y > 0) | (position == "absent")
-        legal = ((cosines > 1 - 1e-9) & wrong & agrees).any(axis=1) & steady
-        for among in (wrong, wrong & ((scores < 0) | (data.y > 0)), wrong & ((scores < 0) | (data.y < 0))):
-            if not legal.all():  # or it adds all its mistakes at once
-                summed = np.diag(_cosines(moves[:, :-1], among @ z)) > 1 - 1e-9
-                legal |= summed & batch & (moves[:, -1] * scale * (among @ data.y) >= 0)
-        fits.append((float(legal.mean()), -len(fits), scale))
-    share, _, scale = max(fits)
-    scale = scale if share > 0.9 else fits[0][2] if likeness.mean() > 0.999 else 1.0
-    return Layout(position, scale), (share, 1.0 if share == 1 else float(likeness.mean()))
-
-
-def with_pocket(walk: Walk, survey: Survey, data: Data) -> Walk:
-    """The walk, read again on noisy data, with the variable that takes some of its states after a test."""
-    steps, span = replay([survey.log.get(name, []) for name in walk.variables], walk.updates, walk.statement)
-    layout, fit = best_layout(walk.layout.position, steps.states, data)
-    if fit[0] == 1 and len(steps.states) > len(walk.states):
-        walk = replace(walk, layout=layout)
-    vectors = {state[VECTOR] for state in steps.states}
-    live = {survey.hooks.sites[site].branch for site in walk.updates if survey.hooks.sites[site].adds}
-    for name, events in survey.log.items():
-        sites = [site for site in survey.hooks.sites.values() if site.variable == name]
-        keeps = [
-            site
-            for site in sites
-            if (site.guard and site.branch not in live) or (site.recurs and site.selects)
-        ]
-        taken = [
-            e for e in events if e.site in keeps and not e.before and span[0] <= e.time <= span[1] + 10**4
-        ]
-        taken = [event for event in taken if event.statement == walk.statement and event.value in vectors]
-        during = [
-            site
-            for site in keeps
-            if site.guard is None or (site.guard in survey.hooks.comparing and survey.tested[site.guard] > 2)
-        ]
-        if name in walk.variables or not taken or not during:
-            continue
-        pocket = (
-            (name, *_pocket_bias(survey, taken, steps.states)) if walk.layout.position == "apart" else (name,)
-        )
-        if len(pocket) == len(walk.variables):
-            branches = {site.branch for site in keeps}
-            kept = {
-                s.id
-                for s in survey.hooks.sites.values()
-                if s.variable in pocket and s.branch in branches and s.guard
-            }
-            return replace(walk, pocket=pocket, keeps=frozenset(kept | {site.id for site in keeps}))
-    return walk
-
-
-def _pocket_bias(survey: Survey, taken: Sequence[Event], states: Sequence[State]) -> list[str]:
-    biases = {state[VECTOR]: state[BIAS] for state in states}
-    wanted = [biases[event.value] for event in taken if event.value]
-    return [
-        name
-        for name, events in survey.log.items()
-        if [e.value for e in events if e.site.branch == taken[0].site.branch and e.time > taken[0].time - 4][
-            : len(wanted)
-        ]
-        == wanted
-    ][:1]

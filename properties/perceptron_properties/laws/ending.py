@@ -104,7 +104,14 @@ def inseparable(trial: Trial) -> Outcome:
     if run.converged and (end is None or not trial.separates(end)):
         return Broken("no line parts these points", "it said that it had converged", "claims-convergence")
     has_budget = "budget" in trial.conventions.abilities.takes and not trial.conventions.draws
-    if has_budget and run.ended == "cut" and (trial.updates or 0) >= allowance(case.budget, len(case.y)):
+    # What is called a budget may count something else, if it has a cap of its own.
+    uncapped = run.open_ended or trial.conventions.heeds_budget
+    if (
+        has_budget
+        and uncapped
+        and run.ended == "cut"
+        and (trial.updates or 0) >= allowance(case.budget, len(case.y))
+    ):
         got = f"it was still going after {trial.updates} updates"
         return Broken(f"a budget of {case.budget} ends the run", got, "ignores-budget")
     if has_budget and run.ended == "stuck" and trial.steps is None:

@@ -54,9 +54,8 @@ def pocket_best(trial: Trial) -> Outcome:
         return NO_ANSWER
     if steps is None:
         return Unseen("the weights that it examined could not be seen")
-    if not trial.same(steps, answer).any() and not any(parallel(answer, state) for state in steps):
-        if not answer.any() and len(steps) <= 2:
-            return Unseen("it examined nothing")
+    unfilled = not answer.any() or (trial.run.pockets is not None and len(trial.run.pockets) == 1)
+    if not (unfilled or trial.same(steps, answer).any() or any(parallel(answer, state) for state in steps)):
         return Broken("weights that it had along the way", f"it answered {words.weights(answer)}")
     most = trial.errors(steps)[1]
     errors = trial.errors(answer)[0]

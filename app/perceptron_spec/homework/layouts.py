@@ -1,0 +1,106 @@
+"""Where a program keeps its bias, and how well its steps fit a perceptron's when read that way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from perceptron_properties.cases import Array
+from perceptron_spec.homework.probes import Data
+from perceptron_spec.homework.steps import State
+
+IDLE = 0.98  # the likeness of weights that never move: any real walk beats it
+EXACT = 1 - 1e-9  # the cosine of parallel vectors, in float32 too
+Position = Literal["first", "last", "apart", "absent"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the bias is. It counts `scale` times in a score: that is its input, such as -1 for a threshold."""
+
+    position: Position
+    scale: float = 1.0
+
+    def read(self, state: State) -> list[float]:
+        vector, apart = state
+        if self.position == "first":
+            return [*vector[1:], vector[0] * self.scale]
+        if self.position == "last":
+            return [*vector[:-1], vector[-1] * self.scale]
+        return [*vector, apart[0] * self.scale if self.position == "apart" else 0.0]
+
+    def write(self, weights: Array) -> tuple[Array, float]:
+        bias = float(weights[-1]) / self.scale
+        if self.position in ("first", "last"):
+            return np.insert(weights[:-1], 0 if self.position == "first" else len(weights) - 1, bias), bias
+        return weights[:-1].copy(), bias
+
+    def size(self, features: int) -> int:
+        return features + (self.position in ("first", "last"))
+
+
+def positions(size: int, features: int) -> tuple[Position, ...]:
+    return ("first", "last") if size == features + 1 else ("absent", "apart") if size == features else ()
+
+
+def cosines(moves: Array, points: Array) -> Array:
+    lengths = np.linalg.norm(moves, axis=-1)[..., None] * np.linalg.norm(points, axis=-1)
+    return moves @ points.T / np.where(lengths > 0, lengths, 1)  # type: ignore[no-any-return]
+
+
+def best_layout(
+    position: Position, states: Sequence[State], data: Data, named: bool = False
+) -> tuple[Layout, tuple[float, float]]:
+    """The bias input under which most steps are legal; their share; and how like points the steps are."""
+    if len(states) < 2 or not states[0][0]:
+        return Layout(position), (0.0, IDLE)
+    raw = np.nan_to_num([Layout(position).read(state) for state in states[:60]]).clip(-1e100, 1e100)
+    moves, z = np.diff(raw, axis=0), data.y[:, None] * data.X
+    angles = cosines(moves[:, :-1], z)
+    rows = np.abs(angles).argmax(axis=1)
+    rates = (moves[:, :-1] * data.X[rows]).sum(axis=1) / (data.X[rows] ** 2).sum(axis=1)
+    ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.6g}")
+    sizes = np.abs(rates) / (np.median(np.abs(rates)) or 1)
+    steady = (np.abs(sizes[:, None] - [0.5, 1, 2]) < 1e-4).any(axis=1)
+    batch = (np.abs(angles).max(axis=1) < EXACT).any()
+
+    def legal(scale: float) -> float:
+        scores = raw[:-1, :-1] @ z.T + raw[:-1, -1:] * scale * data.y
+        wrong = scores <= 1e-6 * np.abs(scores).max(axis=1, keepdims=True)
+        agrees = (moves[:, -1:] * scale * data.y > 0) | (position == "absent")
+        fits = ((angles > EXACT) & wrong & agrees).any(axis=1) & steady
+        for ties in (True, data.y > 0, data.y < 0) if batch else ():
+            among = wrong & ((scores < 0) | ties)
+            summed = np.diag(cosines(moves[:, :-1], among @ z)) > EXACT
+            fits |= summed & (moves[:, -1] * scale * (among @ data.y) >= 0)
+        return float(fits.mean())
+
+    sign = -1.0 if ratio < 0 else 1.0
+    shares = {scale: legal(scale) for scale in dict.fromkeys((sign, ratio or 1.0, 1.0, -1.0))}
+    scale = max(shares, key=shares.__getitem__)
+    likeness = 1.0 if shares[scale] == 1 else _likeness(raw[:, :-1], z, named)
+    chosen = scale if shares[scale] > 0.9 else sign if likeness > 0.999 else 1.0
+    return Layout(position, chosen), (shares[scale], likeness)
+
+
+def _likeness(walk: Array, z: Array, named: bool) -> float:
+    """Near 1 if it moves along points, rightly or not. A variable `named` as weights may do so less plainly."""
+    moves = np.diff(walk, axis=0)
+    moving = moves.any(axis=0)  # a feature that never moves is a fault, and must not hide the walk
+    if moving.sum() < max(len(moving) / 2, 1):
+        return 0.0
+    likeness = np.abs(cosines(moves[:, moving], z[:, moving])).max(axis=1)
+    if not named or likeness.min() > EXACT:
+        return float(likeness.mean())
+    # Each step may start from zero, or from an earlier state.
+    bases = np.vstack([0 * walk[0], walk])
+    afresh = (np.abs(cosines(walk[1:, None] - bases, z)) > EXACT).any(axis=(1, 2)) | ~walk[1:].any(axis=1)
+    if z.shape[1] > 2:  # or from a multiple of the last, which leaves what is at right angles to that
+        units = walk[:-1] / np.linalg.norm(walk[:-1], axis=1, keepdims=True).clip(1e-300)
+        across = moves - (moves * units).sum(axis=1, keepdims=True) * units
+        lengths = np.sqrt(((z * z).sum(axis=1) - (units @ z.T) ** 2) * (across * across).sum(axis=1)[:, None])
+        afresh |= (np.abs(across @ z.T) > EXACT * lengths).any(axis=1)
+    if not (walk[1:] % 1).any():  # or be cut to whole numbers
+        likeness = 0.9 + likeness / 10
+    return float(np.maximum(likeness, 0.99 * afresh).mean())
