@@ -8,9 +8,9 @@ import numpy as np
 
 from perceptron_properties.cases import Array
 from perceptron_spec.homework.answers import errors
+from perceptron_spec.homework.layouts import Layout, positions
 from perceptron_spec.homework.names import BIAS_NAME
 from perceptron_spec.homework.probes import Data
-from perceptron_spec.homework.walks import Layout, positions
 from perceptron_spec.octave.calls import Call, bias_output
 from perceptron_spec.octave.program import Function, Program, Site
 from perceptron_spec.octave.session import Seen
