@@ -36,7 +36,7 @@ def check(
     if callable(target):
         verdict = check_object(target, options)
     elif target is None or isinstance(target, str | os.PathLike):
-        verdict = check_target(target and os.fspath(target), options)
+        verdict = check_target(None if target is None else os.fspath(target), options)
     else:
         raise UsageError(f"give a function, a class or a path, not an instance of {type(target).__name__}")
     return apply_assignment(verdict, due) if due else verdict

@@ -1,7 +1,7 @@
 """The cases that `check` replays: the same for a seed, so the same for a whole class and for an appeal."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count, islice
@@ -43,7 +43,9 @@ def _crafted(width: int, bias: bool) -> Iterator[Case]:
     """What chance seldom finds."""
     for sign in (1, -1):
 
-        def listed(points: list[list[float]], labels: list[int], normal: list[float], by: int = sign) -> Case:
+        def listed(
+            points: Sequence[Sequence[float]], labels: list[int], normal: list[float], by: int = sign
+        ) -> Case:
             return cases.listed(points, [by * label for label in labels], [by * v for v in normal], width)
 
         yield listed([[1, 0], [0, 1]], [1, -1], [1, -1])
@@ -115,7 +117,7 @@ def first_step(width: int, sign: int, copies: int = 1, size: float = 1024) -> Ca
 
 
 def long_haul(width: int, rows: int, alternate: bool = False) -> Case:
-    """Two points that take hundreds of passes to part. Unless they `alternate`, the second comes once, last."""
+    """Two points that take hundreds of passes to part. Unless they `alternate`, the second is last only."""
     pair = cases.listed([[12, 1], [13, 1]], [1, -1], [-2, 25], width)
     return pair.take([row % 2 for row in range(rows)] if alternate else [0] * (rows - 1) + [1])
 

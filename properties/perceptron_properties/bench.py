@@ -103,7 +103,7 @@ class Bench:
         budget, rows = min(trial.case.budget * 8, LARGEST_BUDGET), len(trial.case.y)
         self.spare -= budget * rows
         for longer in self.trials([replace(trial.case, budget=budget, twin=None)], patient):
-            walked = trial.rule.algorithm != "pocket" and trial.answer is not None
+            walked = trial.rule.algorithm in ("pla", "batch") and trial.answer is not None
             same = walked and self.conventions.repeatable and longer.run.weights == trial.run.weights
             longer.rested = same and budget - trial.case.budget > 30 * rows
             return longer
@@ -112,7 +112,7 @@ class Bench:
     def _needs_more(self, trial: Trial) -> bool:
         return (
             self.conventions.heeds_budget
-            and self.conventions.rule.algorithm in ("pla", "batch", "pocket")
+            and self.conventions.rule.algorithm != "delta"
             and trial.run.ended == "returned"
             and 2 < trial.case.budget < LARGEST_BUDGET
             and ending.converges(trial) is ending.BUDGET_SPENT
@@ -129,7 +129,8 @@ class Bench:
                 # One pass is enough for a pocket, if it walks on while its error goes up and down.
                 see_saw = bank.long_haul(width, self.abilities.rows or 25, alternate=True)
                 walks = self.trials([replace(see_saw, budget=100)])
-                reach = reach if walks and walks[0].steps is not None and len(walks[0].steps) <= 3 else None
+                made = len(walks[0].steps) - 1 if walks and walks[0].steps is not None else 3
+                reach = None if 3 <= made <= len(see_saw.y) else reach
             self._reach[rows, width] = reach
         return self._reach[rows, width]
 

@@ -1,4 +1,4 @@
-"""The catalogue of known faults: each in a student's words, and as an edit that puts it into a right program."""
+"""The catalogue of known faults: each in a student's words, and as an edit to a right program."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -138,7 +138,8 @@ FAULTS = {
             {
                 "    for epoch": "    streak = 0\n    for epoch",
                 f"            if {_TEST}": f"            streak += 1\n            if {_TEST}",
-                "mistakes += 1": "mistakes, streak = 1, 0\n            if streak == len(y) - 1:\n                return w",
+                "mistakes += 1": "mistakes, streak = 1, 0\n"
+                "            if streak == len(y) - 1:\n                return w",
             },
         ),
         Fault(
@@ -148,7 +149,7 @@ FAULTS = {
         ),
         Fault(
             "delta-step",
-            "the step is scaled by the score: that is the delta rule, which lacks the perceptron's guarantees",
+            "the step is scaled by the score: that is the delta rule, without the perceptron's guarantees",
             {_UPDATE: "w = w + rate * ((y[i] + 1) / 2 - w @ X[i]) * X[i]"},
         ),
         Fault(

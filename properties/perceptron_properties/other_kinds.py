@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def _slows_down(trial: Trial) -> bool:
     for before, moved in zip(trial.steps[:8], np.diff(trial.steps[:9], axis=0), strict=False):
         wrong = frame.moves[frame.Z @ before <= frame.slack(before)]
         sizes.append([np.abs(moved).max() / np.abs(move).max() for move in wrong if parallel(move, moved)])
-    pairs = zip(sizes, sizes[1:], strict=False)
+    pairs = pairwise(sizes)
     return all(sizes) and all(min(later) <= max(earlier) * 1.001 for earlier, later in pairs)
 
 

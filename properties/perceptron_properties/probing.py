@@ -77,7 +77,11 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
         reseeded = bench.runs([replace(case, seed=bench.seed + 1) for case, _ in firsts[:2]])
         own, other = start_of(firsts), start_of(reseeded)
         start = (
-            "random" if own is None or not np.array_equal(own, other) else "constant" if own.any() else "zero"
+            "random"
+            if own is None or other is None or not np.array_equal(own, other)
+            else "constant"
+            if own.any()
+            else "zero"
         )
     return Conventions(
         abilities,
@@ -85,7 +89,8 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
         starts=starts,
         repeatable=all(_seen(a) == _seen(b) for (_, a), (_, b) in zip(some, again, strict=False)),
         heeds_budget=any(_seen(a) != _seen(b) for (_, a), (_, b) in zip(some, brief, strict=False)),
-        moves=len({str((run.steps or [run.weights])[-1]) for _, run in samples}) > len(bench.widths),
+        moves=len({str(run.steps[-1] if run.steps else run.weights) for _, run in samples})
+        > len(bench.widths),
         draws=any(run.draws > 1 for _, run in samples),
     )
 
@@ -153,7 +158,7 @@ def _ties_from_zero(bench: Bench) -> tuple[str, ...]:
 
 def _with_budget(bench: Bench, samples: Runs) -> Conventions:
     conventions, abilities = bench.conventions, bench.abilities
-    if not conventions.heeds_budget or conventions.rule.algorithm == "batch":
+    if not (conventions.heeds_budget or abilities.sweeps) or conventions.rule.algorithm == "batch":
         return conventions
     haul = bank.long_haul(bench.widths[0], 2)
     made = sum(trial.updates or 0 for trial in bench.trials([replace(haul, budget=20, seed=bench.seed)]))

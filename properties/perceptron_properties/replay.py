@@ -25,7 +25,7 @@ def tie_rules(trial: Trial) -> list[str]:
 def pushes(trial: Trial, weights: Array, ties: str) -> Array | None:
     """The multiple of its move that each point calls for. None where rounding would decide."""
     scores = trial.frame.Z @ weights
-    shares = (scores < 0) * 1.0
+    shares: Array = (scores < 0).astype(float)
     near = np.abs(scores) <= trial.frame.slack(weights)
     if near.any():
         if weights.any() and (scores[near].any() or not (on_grid(weights) and on_grid(trial.frame.moves))):
@@ -40,12 +40,12 @@ def delta_sizes(trial: Trial, scores: Array) -> Array:
 
 
 def batch_move(trial: Trial, shares: Array) -> Array:
-    divisor = max(np.count_nonzero(shares), 1) if trial.rule.divisor == "mistakes" else 1
-    return shares @ trial.frame.moves / divisor
+    divisor = max(int(np.count_nonzero(shares)), 1) if trial.rule.divisor == "mistakes" else 1
+    return np.asarray(shares @ trial.frame.moves / divisor)
 
 
 def visits(trial: Trial, passes: Iterable[Sequence[int]], ties: str, restart: bool = False) -> Array | None:
-    """The start, then the weights after each visit, up to the first clean pass. None where rounding decides."""
+    """The start, then the weights after each visit until a clean pass. None where rounding decides."""
     assert trial.start is not None
     states = [w := trial.start]
     shares = pushes(trial, w, ties)
@@ -74,7 +74,7 @@ def changes(states: Array) -> Array:
 
 
 def reproduces(trial: Trial, states: Array, whole: bool) -> bool:
-    """Whether these are the steps that were seen, or lead to the answer. Unless `whole`, it may stop on the way."""
+    """Whether these are its steps, or lead to its answer. Unless `whole`, it may stop on the way."""
     walk = changes(states)
     if trial.steps is None:
         return trial.answer is not None and bool(trial.same(walk[-1:] if whole else walk, trial.answer).any())
@@ -111,7 +111,7 @@ def legal_rows(trial: Trial) -> NDArray[np.bool_]:
     fits: NDArray[np.bool_] = (np.abs(moved - moves) <= room).all(axis=2)
     if trial.rule.half:
         fits |= (np.abs(moved - moves / 2) <= room).all(axis=2) & (scores >= -slack)
-    return fits & (scores <= slack)  # type: ignore[no-any-return]
+    return fits & (scores <= slack)
 
 
 def legal_steps(trial: Trial) -> NDArray[np.bool_]:
@@ -136,7 +136,10 @@ def reachable(trial: Trial, counts: Array) -> bool:
     moves, goal = frame.moves[frame.distinct] * unit, tuple(round(count / unit) for count in counts)
     effects = (moves @ frame.Z[frame.distinct].T).tolist()
     slack = frame.slack(np.abs(trial.start) + np.abs(moves).T @ goal)[frame.distinct].tolist()
-    pending, seen = [((0,) * len(goal), (frame.Z[frame.distinct] @ trial.start).tolist())], set()
+    pending, seen = (
+        [((0,) * len(goal), (frame.Z[frame.distinct] @ trial.start).tolist())],
+        set[tuple[int, ...]](),
+    )
     while pending and len(seen) < 2000:
         made, scores = pending.pop()
         if made == goal:

@@ -10,7 +10,7 @@ from perceptron_properties.trial import Conventions, Trial
 def _found(conventions: Conventions) -> dict[str, tuple[str, ...]]:
     """For each convention, the values that fit what was seen."""
     rule, abilities = conventions.rule, conventions.abilities
-    found = {key: (value,) for key, value in abilities.conventions.items()}
+    found: dict[str, tuple[str, ...]] = {key: (value,) for key, value in abilities.conventions.items()}
     found.setdefault("bias", ("last" if abilities.bias else "absent",))
     found |= {"order": conventions.orders, "ties": conventions.ties, "start": (conventions.start,)}
     if not rule.scales[0]:

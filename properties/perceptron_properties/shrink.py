@@ -24,7 +24,7 @@ def size(case: Case) -> tuple[float, ...]:
 
 
 def shrink(case: Case, fails: Callable[[Case], bool], narrowest: int, bias: bool, tries: int) -> Case:
-    """Take the first simpler case that still fails, again and again. The count of tries keeps it repeatable."""
+    """Take the first simpler case that still fails, again and again, for so many tries."""
     tried: set[tuple[bytes, bytes, bool, int]] = set()
     while True:
         for simpler in _simpler(case, narrowest):

@@ -39,7 +39,8 @@ def hidden_starts(bench: Bench) -> dict[int, Array]:
     for width in bench.widths:
         runs = bench.runs(first_steps(bench, width))
         start = start_of(runs)
-        if start is not None and np.array_equal(start, start_of(runs[2:])):
+        again = start_of(runs[2:])
+        if start is not None and again is not None and np.array_equal(start, again):
             starts[width] = start
     return starts
 
@@ -91,7 +92,7 @@ def _rules(view: Conventions, firsts: Runs, algorithm: Algorithm) -> list[Rule]:
         return [
             replace(rule, low_target=low) for rule in dict.fromkeys([usual, *rules]) for low in (0.0, -1.0)
         ]
-    # Unseen, a faulty learner's first move may be many steps, so the rate that it was given is the better guess.
+    # Unseen, a faulty learner's first move may be many steps, so the given rate is the better guess.
     seen = view.watched and any(run.steps for _, run in firsts)
     return list(
         dict.fromkeys([*rules, usual] if seen or "rate" not in view.abilities.takes else [usual, *rules])

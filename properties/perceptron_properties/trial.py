@@ -1,4 +1,4 @@
-"""A case and the run that came of it, read under the learner's conventions. The laws are functions of this."""
+"""A case and its run, read under the learner's conventions. The laws are functions of this."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -73,14 +73,14 @@ class Frame:
             for step, scales in zip((rule.step, rule.bias_step), rule.scales, strict=True)
         )
         self.Z = case.signed()
-        self.moves = self.Z * np.append(np.full(case.X.shape[1], eta), c)
+        self.moves: Array = self.Z * np.append(np.full(case.X.shape[1], eta), c)
         """The update that each point calls for."""
         self.grain = np.abs(self.moves).max(axis=0) * TOLERANCE
         self.sizes = TOLERANCE * np.abs(self.Z.T)
         self.floor = self.grain @ np.abs(self.Z.T) / 100
         # With a bias input of √(c/η), and the bias divided by that, it is the textbook's perceptron.
         bias_input = (c / eta) ** 0.5
-        self.to_textbook = np.append(np.ones(case.X.shape[1]), 1 / bias_input if c else 0.0)
+        self.to_textbook: Array = np.append(np.ones(case.X.shape[1]), 1 / bias_input if c else 0.0)
         self.z = case.signed(bias_input)
         self.radius2 = float((self.z**2).sum(axis=1).max())
         # The least and the most that one update adds, in all, of the points z.
@@ -91,7 +91,7 @@ class Frame:
     def unit_separator(self) -> Array:
         assert self.case.separator is not None
         separator = self.case.separator * self.to_textbook
-        return separator / float(np.linalg.norm(separator))
+        return np.asarray(separator / np.linalg.norm(separator))
 
     @once
     def margin(self) -> float:
@@ -130,7 +130,8 @@ class Frame:
 
     def slack(self, weights: Array) -> Array:
         """How near 0 each score must be for rounding to decide its sign."""
-        return np.abs(weights) @ self.sizes + self.floor
+        slack: Array = np.abs(weights) @ self.sizes + self.floor
+        return slack
 
 
 def frame_of(case: Case, rule: Rule) -> Frame:
@@ -161,8 +162,8 @@ class Trial:
         run, conventions = self.run, self.conventions
         self.rule = conventions.rule
         self.frame = frame_of(self.case, self.rule)
-        self.steps = np.array(run.steps) if run.steps and conventions.watched else None
-        self.answer = None if run.weights is None else np.array(run.weights)
+        self.steps: Array | None = np.array(run.steps) if run.steps and conventions.watched else None
+        self.answer: Array | None = None if run.weights is None else np.array(run.weights)
         self.start: Array | None
         if self.steps is not None:
             self.start = self.steps[0]

@@ -264,11 +264,14 @@ def test_inseparable():
     assert law(FLIPPED, weights=FIRST, converged=False) == "holds"
     assert law(FLIPPED, weights=FIRST, converged=True) == law(FLIPPED, converged=True) == "claims-convergence"
     # A budget of 2, on 3 points, allows 12 updates even if it is overrun by two passes.
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(12)) == "holds"
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13)) == "ignores-budget"
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(14)) == "ignores-budget"
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), takes=()) == "holds"
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), random_draws=True) == "holds"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(12), open_ended=True) == "holds"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), open_ended=True) == "ignores-budget"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(14), open_ended=True) == "ignores-budget"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13)) == "holds"  # it has a cap of its own
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), open_ended=True, takes=()) == "holds"
+    assert (
+        law(FLIPPED, ended="cut", budget=2, steps=updates(13), open_ended=True, random_draws=True) == "holds"
+    )
     assert law(FLIPPED, ended="stuck") == "never-ends"
     assert law(FLIPPED, ended="stuck", steps=WALK) == "holds"
     assert law(FLIPPED, "pocket", ended="raised") == "raises"
@@ -404,8 +407,8 @@ def test_pocket_best():
 def test_zero_is_no_multiple_of_other_weights():
     assert says("legal-steps")(steps=WALK, weights=ZERO) == "wrong-answer"
     assert says("rate-invariant")(weights=ZERO, twin=trial(rate=2, weights=BOTH)) == "broken"
-    assert says("pocket-best")(LINE, "pocket", steps=[FOUR, TWO], weights=ZERO) == "unseen"
-    assert says("pocket-best")(LINE, "pocket", steps=[FOUR, TWO, ONE], weights=ZERO) == "broken"
+    assert says("pocket-best")(LINE, "pocket", steps=[FOUR, TWO], weights=ZERO) == "holds"  # it examined none
+    assert says("pocket-best")(LINE, "pocket", steps=[FOUR, ONE, TWO], weights=ZERO) == "broken"
 
 
 def test_a_pocket_may_look_once_a_pass():

@@ -132,7 +132,7 @@ def errors(weights: Sequence[float] | None, data: Data) -> int:
 def best_unseen(runs: Sequence[tuple[Any, Data]], bias_off: bool) -> tuple[Reader, int] | None:
     """With no walk to compare with: the reader whose weights make the fewest errors, and that number."""
     kept, features = runs[0][0], runs[0][1].X.shape[1]
-    ranked = []
+    ranked: list[tuple[bool, int, bool, bool, int, Reader]] = []
     for reader in readers(kept, features, [1.0, -1.0]):
         slot = bool(reader.bias) and bool(BIAS_NAME.fullmatch(str(reader.bias[-1])))
         if (slot and bias_off) or not reader.bias_fits or -1 in reader.vector:

@@ -9,7 +9,7 @@ from typing import Any
 from perceptron_spec.homework import roles
 from perceptron_spec.homework.calls import Call
 from perceptron_spec.homework.files import SEPARATORS, Serving
-from perceptron_spec.homework.instrument import Hooks
+from perceptron_spec.homework.hooks import Hooks
 from perceptron_spec.homework.search import Attempt, attempts, search
 from perceptron_spec.homework.shapes import FORMS, STARTS, Shape
 from perceptron_spec.homework.sizes import Sizes

@@ -19,7 +19,7 @@ def reseed(seed: int) -> None:
 
 
 def _chosen(seed: Any) -> bool:
-    return isinstance(seed, int | np.integer) and seed < CLOCK
+    return isinstance(seed, int | np.integer) and int(seed) < CLOCK
 
 
 @contextmanager

@@ -48,7 +48,7 @@ def main() -> None:
 
 
 def _keep_flushing(replies: BinaryIO) -> None:
-    """Replies go in blocks, since each write wakes the parent. A run that hangs must not hold earlier ones back."""
+    """Replies go in blocks, since each write wakes the parent. A hang must not hold earlier ones back."""
     while True:
         PAUSE.wait(0.1)
         replies.flush()

@@ -9,11 +9,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from perceptron_spec.homework import callables
+from perceptron_spec.homework.abilities import named_as, title
 from perceptron_spec.homework.callables import PERCEPTRON, may_train, says_it_trains
 from perceptron_spec.homework.calls import Call
 from perceptron_spec.homework.files import Serving
 from perceptron_spec.homework.job import Job
-from perceptron_spec.homework.refine import Found, named_as, refine, title
+from perceptron_spec.homework.refine import Found, refine
 from perceptron_spec.homework.scripts import run_script, search_script
 from perceptron_spec.homework.search import Attempt
 from perceptron_spec.homework.sizes import Sizes

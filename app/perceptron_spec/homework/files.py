@@ -145,7 +145,7 @@ class Server:
             changes = {"open": self.open}
         elif name == "pathlib":
             real = Path.open
-            Path.open = lambda path, *a, **k: (real if _is_library_file(path) else self.open)(path, *a, **k)  # type: ignore[method-assign]
+            Path.open = lambda path, *a, **k: (real if _is_library_file(path) else self.open)(path, *a, **k)  # type: ignore[method-assign, assignment]
         vars(module).update(changes)
 
 

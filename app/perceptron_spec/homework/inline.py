@@ -45,7 +45,10 @@ class Inline:
         for name, (statement, table, form) in self.tables.items():
             apart = [(other, found) for other, found in self.labels.items() if len(found[1]) == len(table)]
             labels, swaps = table[:, -1], []
-            if apart and "pairs" not in form:
+            derived = (
+                bool(apart) and apart[0][1][0] > statement and np.array_equal(apart[0][1][1].ravel(), labels)
+            )
+            if apart and not derived and "pairs" not in form:
                 other, (when, labels, plain) = apart[0]
                 shaped = f"{_labels(labels)}{'[:, None]' * (labels.ndim == 2)}{'.tolist()' * plain}"
                 swaps.append(Swap(when, other, shaped))

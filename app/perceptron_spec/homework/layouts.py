@@ -17,7 +17,7 @@ Position = Literal["first", "last", "apart", "absent"]
 
 @dataclass(frozen=True)
 class Layout:
-    """Where the bias is. It counts `scale` times in a score: that is its input, such as -1 for a threshold."""
+    """Where the bias is. `scale` is its input, such as -1 for a threshold."""
 
     position: Position
     scale: float = 1.0
@@ -46,7 +46,7 @@ def positions(size: int, features: int) -> tuple[Position, ...]:
 
 def cosines(moves: Array, points: Array) -> Array:
     lengths = np.linalg.norm(moves, axis=-1)[..., None] * np.linalg.norm(points, axis=-1)
-    return moves @ points.T / np.where(lengths > 0, lengths, 1)  # type: ignore[no-any-return]
+    return moves @ points.T / np.where(lengths > 0, lengths, 1)
 
 
 def best_layout(
@@ -58,8 +58,9 @@ def best_layout(
     raw = np.nan_to_num([Layout(position).read(state) for state in states[:60]]).clip(-1e100, 1e100)
     moves, z = np.diff(raw, axis=0), data.y[:, None] * data.X
     angles = cosines(moves[:, :-1], z)
-    rows = np.abs(angles).argmax(axis=1)
-    rates = (moves[:, :-1] * data.X[rows]).sum(axis=1) / (data.X[rows] ** 2).sum(axis=1)
+    moving = data.X * moves[:, :-1].any(axis=0)
+    rows = np.abs(cosines(moves[:, :-1], moving)).argmax(axis=1)
+    rates = (moves[:, :-1] * moving[rows]).sum(axis=1) / (moving[rows] ** 2).sum(axis=1).clip(1e-300)
     ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.6g}")
     sizes = np.abs(rates) / (np.median(np.abs(rates)) or 1)
     steady = (np.abs(sizes[:, None] - [0.5, 1, 2]) < 1e-4).any(axis=1)
@@ -85,12 +86,14 @@ def best_layout(
 
 
 def _likeness(walk: Array, z: Array, named: bool) -> float:
-    """Near 1 if it moves along points, rightly or not. A variable `named` as weights may do so less plainly."""
+    """Near 1 if it moves along points, rightly or not. If `named` as weights, it may do so less plainly."""
     moves = np.diff(walk, axis=0)
-    moving = moves.any(axis=0)  # a feature that never moves is a fault, and must not hide the walk
-    if moving.sum() < max(len(moving) / 2, 1):
+    moving = np.flatnonzero(moves.any(axis=0))  # one that never moves is a fault, and must not hide the walk
+    if len(moving) < z.shape[1] / 2:
         return 0.0
     likeness = np.abs(cosines(moves[:, moving], z[:, moving])).max(axis=1)
+    if len(moving) <= 2:  # in a plane, any step lies near some point
+        likeness = np.where(likeness > EXACT, 1, 0.9 * likeness)
     if not named or likeness.min() > EXACT:
         return float(likeness.mean())
     # Each step may start from zero, or from an earlier state.

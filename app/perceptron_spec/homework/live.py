@@ -9,7 +9,8 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
-from perceptron_spec.homework.instrument import Hooks
+from perceptron_spec.homework.hooks import Hooks
+from perceptron_spec.homework.instrument import instrument
 from perceptron_spec.homework.watch import Current
 
 
@@ -44,7 +45,7 @@ def watched(target: Any) -> Iterator[Current]:
     hooks, (file, text) = Hooks(), source_of(target)
     codes = {}
     with suppress(SyntaxError, ValueError):  # such as a notebook's cell, or a file that has changed since
-        tree = hooks.instrument(ast.parse(text), file, mute_drawing=False)
+        tree = instrument(ast.parse(text), hooks, file, mute_drawing=False)
         module = compile(tree, file, "exec", dont_inherit=True)
         codes = {(code.co_name, code.co_firstlineno, code.co_freevars): code for code in _codes(module)}
     current, own = Current(hooks), functions_of(target)
@@ -74,4 +75,4 @@ def watched(target: Any) -> Iterator[Current]:
 
 
 def _is_full(cell: Any) -> bool:
-    return cell != type(cell)()
+    return bool(cell != type(cell)())

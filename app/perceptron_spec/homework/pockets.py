@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from perceptron_spec.homework.instrument import Site
+from perceptron_spec.homework.hooks import Site
 from perceptron_spec.homework.layouts import best_layout
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.steps import BIAS, VECTOR, State
@@ -17,16 +18,14 @@ def with_pocket(walk: Walk, survey: Survey, data: Data) -> Walk:
     layout, fit = best_layout(walk.layout.position, steps.states, data)
     if fit[0] == 1 and len(steps.states) > len(walk.states):
         walk = replace(walk, layout=layout)
+    end = steps.ended_at or span[1] + 50
     sites, vectors = survey.hooks.sites.values(), {state[VECTOR] for state in steps.states}
     for name in [name for name in survey.log if name not in walk.variables]:
         keeps = [site for site in sites if site.variable == name and _may_keep(site, walk, survey)]
         taken = [
             event
             for event in survey.log[name]
-            if event.site in keeps
-            and event.value
-            and not event.before
-            and span[0] <= event.time <= span[1] + 50
+            if event.site in keeps and event.value and not event.before and span[0] <= event.time <= end
         ]
         ours = [event for event in taken if event.value in vectors]
         if not ours or len(ours) < 0.8 * len(taken):
@@ -59,7 +58,7 @@ def _after_a_comparison(site: Site, survey: Survey) -> bool:
 def _lags(taken: Sequence[Event], walk: Walk, survey: Survey) -> bool:
     """Whether it ever takes an old value again, after the weights have moved on. A mere copy does not."""
     live = [event for event in survey.log[walk.variables[0]] if event.value]
-    pairs = zip(taken, taken[1:40], strict=False)
+    pairs = pairwise(taken[:40])
     again = (b for a, b in pairs if a.value == b.value and b.site.recurs and b.time < live[-1].time)
     return any(b.value != next(e.value for e in reversed(live) if e.time < b.time) for b in again)
 

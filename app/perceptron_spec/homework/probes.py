@@ -1,4 +1,4 @@
-"""The data on which a program is first tried. Its points lie in general position, so each step names its point."""
+"""The data on which a program is first tried. No two points are alike, so a step names its point."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_spec.homework.files import READERS, Input, Server
+from perceptron_spec.homework.hooks import Cut, Hooks, Skip
 from perceptron_spec.homework.inline import Inline
-from perceptron_spec.homework.instrument import Cut, Hooks, Skip
+from perceptron_spec.homework.instrument import instrument
 from perceptron_spec.homework.shapes import evaluate
 from perceptron_spec.homework.standins import SCENERY, StandIn, restore_numpy
 from perceptron_spec.homework.watch import Current
@@ -57,14 +58,14 @@ class Program:
         nodes = [part for node in tree.body for part in (node.body if _is_main(node) else [node])]  # type: ignore[attr-defined]
         future = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
         blocks = [
-            self.hooks.instrument(ast.Module([node], []), file).body for node in nodes if node not in future
+            instrument(ast.Module([node], []), self.hooks, file).body for node in nodes if node not in future
         ]
         return [
             compile(ast.Module([*future, *block], []), file, "exec", dont_inherit=True) for block in blocks
         ]
 
     def run(self, last: int | None = None) -> None:
-        """Run it afresh. Only the `last` statement may raise: a failed plot or cell costs the others nothing."""
+        """Run it afresh. Only the `last` statement may raise, so a failed cell costs the others nothing."""
         first_run = not self.namespace
         module = sys.modules[MAIN] = ModuleType(MAIN)
         self.namespace, self.errors = vars(module), []

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from perceptron_spec.homework.instrument import Hooks
+from perceptron_spec.homework.hooks import Hooks
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.steps import Numbers, State, Steps, numbers
 from perceptron_spec.homework.walks import Walk

@@ -1,4 +1,4 @@
-"""Given a way that works, find what else can be seen of it, and say so as `Abilities`."""
+"""Given a way that works, find what else can be seen of it: its pocket, answer, start and sizes."""
 
 import re
 from dataclasses import dataclass, replace
@@ -9,8 +9,8 @@ import numpy as np
 from perceptron_properties.runs import Abilities, Run
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework import answers
+from perceptron_spec.homework.abilities import abilities_of, layout_of, named_as
 from perceptron_spec.homework.job import Job
-from perceptron_spec.homework.layouts import Layout
 from perceptron_spec.homework.pockets import with_pocket
 from perceptron_spec.homework.probes import ROWS, Kind, probe
 from perceptron_spec.homework.search import attempts, data_for, survey
@@ -29,25 +29,6 @@ class Found:
     abilities: Abilities
 
 
-def title(way: Way) -> str:
-    if way.call:
-        return way.call.title
-    assert way.walk
-    site = way.world.current.hooks.sites[min(way.walk.updates)]
-    return (
-        site.scope and f"the script's {site.scope}"
-    ) or f"the loop at line {min((way.plan.hooks.loops[n].first for n in site.loops), default=site.line)}"
-
-
-def named_as(way: Way) -> Algorithm | None:
-    for name in reversed(re.split(r"[. ]", title(way).lower())):
-        if "pocket" in name or re.search("aver|avg", name):
-            return "pocket" if "pocket" in name else "averaged"
-        if name == "pla":
-            break
-    return None
-
-
 def refine(way: Way, job: Job, sizes: Sizes) -> Found:
     features = _fixed_features(way)
     way = _with_one_training_file(way)
@@ -56,7 +37,7 @@ def refine(way: Way, job: Job, sizes: Sizes) -> Found:
         way = replace(way, walk=with_pocket(way.walk, survey(way, noisy)[0], noisy))
     way = _with_answer(_without_repeats(way), job.algorithm)
     way = _with_predictions(_with_start(_as_sweeper(way)))
-    return Found(way, _abilities(way, features, _fixed_rows(way, sizes), job.importing))
+    return Found(way, abilities_of(way, features, _fixed_rows(way, sizes), job.importing))
 
 
 def _steps(way: Way, kind: Kind = "through", budget: int = 60) -> list[list[float]]:
@@ -172,25 +153,24 @@ def _as_sweeper(way: Way) -> Way:
     calls = [
         replace(call, repeat=way.reader or True, shape=replace(call.shape, start=s, extra=extra))
         for s in starts
-    ]  # type: ignore[arg-type]
+    ]
     once = len(_steps(way, "noisy"))
     for again in [*calls, *([replace(call, repeat=True)] if call.method else [])]:
         repeated = replace(way, call=again)
         run, outcome = repeated.follow(data_for(way, "noisy", budget=3), 200, 0)
-        if not outcome.error and (len(run.steps or []) > once or (once == 1 and "start" in again.roles)):
+        if not outcome.error and (
+            len(run.steps or []) > once
+            or ("start" in again.roles and (once == 1 or "negatives" in again.roles))
+        ):
             return repeated
     return way
-
-
-def _layout(way: Way) -> Layout:
-    return way.walk.layout if way.walk else way.reader.layout if way.reader else Layout("last")
 
 
 def _with_start(way: Way) -> Way:
     """It takes a start only if it really begins there."""
     if not way.call or "start" not in way.call.roles:
         return way
-    layout = _layout(way)
+    layout = layout_of(way)
     if layout.position == "apart" and "bias start" not in way.call.roles:
         return way
     started = replace(way, call=replace(way.call, layout=layout))
@@ -254,12 +234,12 @@ def _fixed_features(way: Way) -> int | None:
         return features
     other = attempts(
         replace(way, walk=None, serving=replace(way.serving, features=6 - features)),
-        _layout(way).position == "absent",
+        layout_of(way).position == "absent",
     )[0]
     if (
         not other.found
         or bool(other.way.walk) != bool(way.walk)
-        or _layout(other.way).position != _layout(way).position
+        or layout_of(other.way).position != layout_of(way).position
     ):
         return features
     # A bias that is stepped once for each weight has another step for each number of them.
@@ -272,92 +252,3 @@ def _fixed_rows(way: Way, sizes: Sizes) -> int | None:
     if rows == ROWS and not _works(way, 2):
         return next((size for size in sizes.small if _works(way, size)), ROWS)
     return None if rows == ROWS else rows
-
-
-def _abilities(way: Way, features: int | None, rows: int | None, importing: str) -> Abilities:
-    call, walk, layout, program = way.call, way.walk, _layout(way), way.world.program
-    roles = call.roles if call else set()
-    takes = {
-        "start": call and call.layout,
-        "rate": "rate" in roles,
-        "budget": roles & {"budget", "options"} or (call and call.repeat),
-        "queries": call and call.predict,
-    }
-    way.follow(data_for(way), 12, 0)
-    opened = program.server.opened if program and not way.serving.absent else []
-    served = way.serving.train or next(iter(opened), None)
-    inline = " and ".join(swap.name for swap in reversed(way.serving.inline))
-    low = call.shape.low if call and not served else way.serving.low
-    conventions = {
-        "points": f"in place of {inline}"
-        if inline
-        else f"read from {served}"
-        if served
-        else "two arrays, by class"
-        if "negatives" in roles
-        else call.shape.form
-        if call
-        else "",
-        "labels": "±1" if low < 0 else "0/1",
-        "bias": "threshold" if layout.scale < 0 else layout.position,
-    }
-    if call and call.shape.ones:
-        conventions["bias input"] = "supplied by the caller"
-    if abs(layout.scale) != 1:
-        conventions["bias input"] = f"{layout.scale:g}"
-    if "negatives" in roles or inline:
-        del conventions["labels"]
-    return Abilities(
-        name=title(way),
-        takes=[name for name, taken in takes.items() if taken],  # type: ignore[misc]
-        sweeps=bool(call and call.repeat),
-        bias=layout.position != "absent",
-        features=features,
-        rows=rows,
-        by_class="negatives" in roles or bool(program and program.server.by_class),
-        algorithm="pocket" if walk and walk.pocket else named_as(way),
-        conventions=conventions,
-        lines=_lines(way),
-        needs=next(iter(program.needed), "") if program else "",
-        call=_as_file(way, served)
-        if served or inline or not call
-        else call.snippet(importing.replace("{name}", call.name)),
-    )
-
-
-def _lines(way: Way) -> dict[str, int]:
-    if not way.walk:
-        return {}
-    hooks = way.world.current.hooks
-    sites = [
-        hooks.sites[site] for site in sorted(way.walk.updates) if hooks.sites[site].file == way.world.file
-    ]
-    sites = [site for site in sites if site.variable == way.walk.variables[0]]
-    loops = [hooks.loops[loop] for loop in way.walk.drivers if hooks.loops[loop].file == way.world.file]
-    own = [loop for loop in loops if sites and loop.scope == sites[0].scope] or loops
-    nested = sorted(own, key=lambda loop: loop.last - loop.first)
-    lines = {
-        "update": sites and sites[0].line,
-        "test": sites and sites[0].guard_line,
-        "scan": nested and nested[0].first,
-        "loop": nested and nested[:2][-1].first,
-    }
-    return {name: line for name, line in lines.items() if isinstance(line, int)}
-
-
-def _as_file(way: Way, path: str | None) -> str:
-    if way.serving.inline:
-        lines = "".join(f"data[{swap.name!r}] = {swap.source}\n" for swap in way.serving.inline)
-        return (
-            f"data = {{}}\n{lines}print(data)  # Now run your program with these values in place of its own."
-        )
-    between, before = way.serving.separators
-    label, point = "label" if way.serving.low < 0 else "max(label, 0)", f"{between!r}.join(map(str, x))"
-    fields = (label, point) if way.serving.label_first else (point, label)
-    return (
-        "with open('counterexample.txt', 'w') as file:\n"
-        + ("    print('header', file=file)\n" if way.serving.header else "")
-        + "    for x, label in zip(X, y):\n"
-        + f"        print({fields[0]}, {fields[1]}, sep={before!r}, file=file)\n"
-        + f"# Now run your program on counterexample.txt in place of {path!r}."
-    )

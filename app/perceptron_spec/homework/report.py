@@ -34,7 +34,7 @@ def why_none(discovery: Discovery) -> str:
         words, line = describe(errors[0], file) if errors else ("", None)
         stopped = f"; line {line} raised {words}" if line else ""
         read = program and program.server.opened
-        return f"nothing in it trains on data that it {'reads' if read else 'is given, or reads from a file'}{stopped}"
+        return f"nothing in it trains on data that it {'reads' if read else 'is given or reads'}{stopped}"
     return (
         "no way to run it was found. Points were tried as rows, columns, lists, pairs and one table, "
         f"with and without a bias input, under both kinds of label: {'; '.join(tries[:4])}"

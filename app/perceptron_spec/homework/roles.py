@@ -4,32 +4,39 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from perceptron_spec.homework.names import BIAS_NAME
 
 _COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
-_UNITS = (
-    r"(epochs?|iters?|itrs?|iterations?|updates?|rounds?|pass(es)?|steps|sweeps?|loops?|cycles?|corrections?)"
-)
+_HOW_MANY = r"(n|num|number|no|nb|count|size|len)_?(of_)?"
+_UNITS = r"(epoch|iter|itr|iteration|update|round|sweep|loop|cycle|correction)s?|pass(es)?|steps"
+_WORD = r"(.*_)?({})(_.*)?".format
 # The first pattern that matches the whole name, in snake case, gives the role.
 PATTERNS = {
     "path": r".*(path|file|fname|url).*",
-    "negatives": r"(.*_)?neg(ative)?s?(_.*)?",
-    "positives": r"(.*_)?pos(itive)?s?(_.*)?",
-    "other": r".*(sample_weight|class_weight|verbose|debug|plot|print|show|hook|callback|shuffle|random$|^is_|^use_).*",
+    "negatives": _WORD("neg(ative)?s?"),
+    "positives": _WORD("pos(itive)?s?"),
+    "other": r".*(sample_weight|class_weight|verbose|debug|plot|print|show|hook|callback|shuffle).*"
+    r"|.*random|(is|use)_.*",
     "seed": r".*seed|random_state",
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
-    "rate": r"(eta|eta0|lr|l_?rate|lrate|rate|.*learn.*|step(_?size)?|speed|gain|alpha|mu|rho|ita|yita|eita)_?",
-    "budget": rf"(.*_)?{_COUNT}{_UNITS}(_?(num|number|count|cnt|times?|limit|max|bound))?_?|.*_times|t|t_max|max_t|limit|budget|times",
-    "features": r"(.*_)?(n_?)?(dims?|dimensions?)|d|(input|feature|weight|w)s?_?(size|len|length|num|count)|size|(n|num|number|no|nb)_?(of_)?(features?|inputs?|weights)",
-    "rows": r"(n|num|number|no|count|size|len)_?(of_)?(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
+    "rate": r"(eta|eta0|lr|l_?rate|lrate|rate|.*learn.*|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?",
+    "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
+    r"|(.*_)?times|t|t_max|max_t|limit|budget",
+    "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size|{_HOW_MANY}(features?|inputs?|weights)"
+    r"|(input|feature|weight|w)s?_?(size|len|length|num|count)",
+    "rows": rf"{_HOW_MANY}(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
     r"|(data|sample|train|test)_?(size|num|len|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
-    "start": r"(.*_)?(w|w0|ws|weights?|theta|th|coef|start)(_.*)?|init(ial)?",
-    "y": r"(.*_)?(y|ys|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?)(_.*)?|y(train|test|tr|te)|(train|test)y",
-    "X": r"(.*_)?(x|xs|data|dataset|datas|features?|inputs?|samples?|points?|examples?|rows|matrix|set|train|test|df)(_.*)?|x(train|test|tr|te)|(train|test)x",
+    "start": _WORD("w|w0|ws|weights?|theta|th|coef|start") + "|init(ial)?",
+    "y": _WORD("y|ys|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
+    + "|y(train|test|tr|te)|(train|test)y",
+    "X": _WORD("xs?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|set|df")
+    + "|x(train|test|tr|te)|(train|test)x|"
+    + _WORD("train|test"),
 }
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
 _OPTIONAL = (
@@ -70,12 +77,10 @@ def parameters(
         changes[vague.pop(0)] = "X"
     if "y" not in roles and ("X" in roles or changes):
         # It follows the points, under a name such as `t` or `d`.
-        after = (
-            b for a, b in zip(every, every[1:], strict=False) if changes.get(a, a.role) == "X" and b.required
-        )
+        after = (b for a, b in pairwise(every) if changes.get(a, a.role) == "X" and b.required)
         changes |= {b: "y" for b in after if b.role in ("unknown", "X") or b.name in ("t", "d")}
     # A nameless vector just before a bias is the weights.
-    for a, b in zip(every, every[1:], strict=False):
+    for a, b in pairwise(every):
         if a.role == "unknown" and a not in changes and b.required and BIAS_NAME.fullmatch(b.name):
             changes |= {a: "start", b: "bias start"}
     rates = [parameter for parameter in every if parameter.role == "rate"]
@@ -123,12 +128,14 @@ def _role(name: str, default: Any) -> str:
     role = next((role for role, pattern in PATTERNS.items() if re.fullmatch(pattern, snake)), "unknown")
     if role in ("X", "y", "negatives", "positives", "start") and isinstance(default, int | float):
         return "other"
+    if role == "rate" and isinstance(default, int | float) and default <= 0:
+        return "other"  # that is a fault of its own, which a rate of ours would hide
     return f"test {role}" if role in ("X", "y", "path") and _HELD_OUT.search(snake) else role
 
 
 def turns_bias_off(functions: Sequence[Callable[..., Any] | None], settings: dict[str, Any]) -> bool:
     """Whether an option such as `fit_intercept` is False."""
-    values = {}
+    values: dict[str, Any] = {}
     for function in filter(None, functions):
         try:
             values |= {name: each.default for name, each in inspect.signature(function).parameters.items()}

@@ -17,7 +17,7 @@ def run_script(world: World, serving: Serving) -> list[Attempt]:
 
 
 def search_script(world: World, first: list[Attempt], sizes: Sizes) -> list[Attempt]:
-    """The best attempt for each walk, since each may need a layout of its own; or else the furthest failure."""
+    """The best attempt for each walk, as each may need a layout of its own; or the furthest failure."""
     start = first[0].way.serving
     best: dict[frozenset[int], Attempt] = {}
     settled: set[frozenset[int]] = set()

@@ -99,7 +99,7 @@ def _quality(way: Way, data: Data, error: BaseException | None) -> Quality:
     assert way.walk
     legal, likeness = way.walk.fit
     run, _ = way.follow(data, 80 if legal == 1 else 8, 0)
-    right = bool(run.steps) and answers.errors(run.steps and run.steps[-1], data) == 0
+    right = answers.errors(run.steps[-1] if run.steps else None, data) == 0
     # Running out of mistakes may raise, but running off the end means that it wants more rows.
     calm = run.ended not in ("raised", "stuck") or (right and "out of" not in run.error)
     calm = calm and "out of" not in str(error)

@@ -1,9 +1,9 @@
-"""The ways to hand over points, labels and weights. Each is Python source, so a snippet shows what was run."""
+"""The ways to hand over points, labels and weights, as Python source: a snippet shows what was run."""
 
 from dataclasses import dataclass
 from functools import cache
 from types import CodeType
-from typing import Any, Literal
+from typing import Any
 
 # How `X` and `y` are passed. A form with no labels has them in its points.
 FORMS: dict[str, tuple[str, str | None]] = {
@@ -36,9 +36,7 @@ class Shape:
     ones: str = ""  # where the caller adds the bias input
     low: int = -1
     start: str | None = None  # None: an optional start is left out
-    extra: Literal[-1, 0, 1] = (
-        0  # how many more weights, or features, it is told of than the points have columns
-    )
+    extra: int = 0  # how many more weights it has, or is told of, than the points have columns
     unknown: str = "50"  # for a parameter that says nothing of itself
     prepare: str = ""  # a method call to make first
 

@@ -62,7 +62,8 @@ def _problem(text: str) -> str:
             compile(text, "<source>", "exec", dont_inherit=True)
     except SyntaxError as error:
         if "Missing parentheses" in error.msg or _PYTHON_2.search(error.text or ""):
-            return f"line {error.lineno} is Python 2 ({(error.text or '').strip()[:60]}); only Python 3 can be run"
+            shown = (error.text or "").strip()[:60]
+            return f"line {error.lineno} is Python 2 ({shown}); only Python 3 can be run"
         return f"line {error.lineno or 1} does not parse: {error.msg}"
     except (ValueError, RecursionError, MemoryError) as error:
         return f"it does not parse: {error or 'it is nested too deeply'}"

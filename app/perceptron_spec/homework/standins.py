@@ -54,7 +54,8 @@ class StandIn:
         frame = sys._getframe(1)  # `figure, axes = ...` says how many it wants
         operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
         if dis.opname[operation] != "UNPACK_SEQUENCE":
-            return iter(self._needed() or ())
+            self._needed()
+            count = 0
         return iter([self] * count)
 
     def __getitem__(self, key: Any) -> "StandIn":

@@ -1,13 +1,14 @@
-"""Find, in a survey's log, the variables that move like a perceptron's weights, and the pocket beside them."""
+"""Find, in a survey's log, the variables that move like a perceptron's weights."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from perceptron_spec.homework.instrument import Site
+from perceptron_spec.homework.hooks import Site
 from perceptron_spec.homework.layouts import Layout, best_layout, cosines, positions
 from perceptron_spec.homework.names import BIAS_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data
@@ -81,12 +82,7 @@ def _walks_of(variable: str, survey: Survey, data: Data, bias_off: bool) -> Iter
         if (
             walk
             and (len(walk.states) > 1 or not statements)
-            and (
-                walk.fit[0] > 0.5
-                or walk.fit[1] > (0.97 if features > 2 else 0.998)
-                or (walk.fit[1] >= 0.99 and WEIGHTS_NAME.fullmatch(variable))
-                or not statements
-            )
+            and (walk.fit[0] > 0.5 or walk.fit[1] > 0.97 or not statements)
         ):
             yield walk
 
@@ -113,7 +109,7 @@ def _steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
     """The sites that have moved the variable along one of the points."""
     pairs = [
         (later.site.id, np.subtract(later.value, earlier.value))  # type: ignore[arg-type]
-        for earlier, later in zip(events, events[1:120], strict=False)
+        for earlier, later in pairwise(events[:120])
         if not later.before and not later.site.recurs and later.value != earlier.value
         if len(later.value or ()) == len(earlier.value or ())
     ]
@@ -198,7 +194,7 @@ def _drivers(survey: Survey, updates: frozenset[int]) -> frozenset[int]:
 def _biases(
     variable: str, survey: Survey, span: tuple[int, int], count: int, bias_off: bool
 ) -> Iterator[tuple[str, set[int]]]:
-    """Numbers that go both up and down while the weights move, and any beside them that is named as a bias."""
+    """Numbers that go up and down while the weights move, and any beside them that is named as a bias."""
     home = re.sub(r"[^.:]*$", "", variable)
     for name, events in survey.log.items():
         values = [event.value[0] for event in events if event.value and len(event.value) == 1]
@@ -206,7 +202,7 @@ def _biases(
             continue
         sites = [site for site in survey.hooks.sites.values() if site.variable == name]
         during = [e for e in events if span[0] - 8 <= e.time <= span[1] + 8 and e.value and len(e.value) == 1]
-        changed = [b.site.id for a, b in zip(during, during[1:], strict=False) if a.value != b.value]
+        changed = [b.site.id for a, b in pairwise(during) if a.value != b.value]
         updates = _update_sites(sites, {id for id in changed if changed.count(id) >= max(count / 3, 2)})
         named = BIAS_NAME.fullmatch(re.split("[.:]", name)[-1]) and name.startswith(home) and not bias_off
         if named or (
@@ -234,7 +230,7 @@ def replay(
                 steps.found_at(part, event.value)
         elif not ours:
             steps.begin(part, event.value)
-        elif steps.update(part, event.value, event.index, event.site.writes, event.site.line):
+        elif steps.update(part, event.value, event.part, event.site.writes, event.site.line):
             times.append(event.time)
         if steps.over:
             steps.ended_at = event.time

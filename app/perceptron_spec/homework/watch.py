@@ -1,11 +1,11 @@
-"""What the hooks call. Effort is counted in turns of loops, never timed, so a busy machine changes nothing."""
+"""What the hooks call. Effort is counted in turns of loops, so a busy machine changes nothing."""
 
 import sys
 import traceback
 from collections import Counter
 from typing import Any, NamedTuple
 
-from perceptron_spec.homework.instrument import Cut, Hooks, Site, Skip
+from perceptron_spec.homework.hooks import Cut, Hooks, Site, Skip
 from perceptron_spec.homework.names import WEIGHTS_NAME
 from perceptron_spec.homework.steps import Numbers, numbers
 
@@ -100,7 +100,7 @@ class Event(NamedTuple):
     statement: int
     site: Site
     value: Numbers | None  # None: the site is logged no further
-    index: object
+    part: object
     before: bool
 
 

@@ -15,7 +15,7 @@ from perceptron_spec.homework.answers import Path, Reader, fetch
 from perceptron_spec.homework.calls import Call
 from perceptron_spec.homework.chance import reseed
 from perceptron_spec.homework.files import Serving
-from perceptron_spec.homework.instrument import Cut, Skip
+from perceptron_spec.homework.hooks import Cut, Skip
 from perceptron_spec.homework.probes import Data
 from perceptron_spec.homework.program import Program, describe
 from perceptron_spec.homework.recorder import Plan, Recorder, finite

@@ -16,7 +16,12 @@ LAWS = {
             (*_PLAIN, "averaged", "delta"),
             steps.legal_steps,
         ),
-        Law("converges", "On separable data it ends with no training mistake.", _PLAIN, ending.converges),
+        Law(
+            "converges",
+            "On separable data it ends with no training mistake.",
+            (*_PLAIN, "averaged"),
+            ending.converges,
+        ),
         Law("sweep", "One sweep updates on every mistake that it meets.", (*_PLAIN, "delta"), steps.sweep),
         Law("rests", "Weights that make no mistake do not move.", (*_PLAIN, "delta"), steps.rests),
         Law("mistake-bound", "From zero it makes at most R²/γ² updates.", _PLAIN, bounds.mistake_bound),

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_properties import replay, words
 from perceptron_properties.cases import Array
-from perceptron_properties.laws.outcome import NO_ANSWER, NOT_SEPARABLE, Broken, Outcome, Unseen
+from perceptron_properties.laws.outcome import NO_ANSWER, NO_WALK, NOT_SEPARABLE, Broken, Outcome, Unseen
 from perceptron_properties.trial import TOLERANCE, Trial
 
 _ENDS_RIGHT = "it ends with every point right"
@@ -15,6 +15,8 @@ def converges(trial: Trial) -> Outcome:
     run, separator = trial.run, trial.case.separator
     if separator is None:
         return NOT_SEPARABLE
+    if trial.rule.algorithm == "averaged" and trial.steps is None and run.ended == "returned":
+        return NO_WALK  # its mean need not separate
     end = trial.answer if trial.last is None else trial.last
     right = end is not None and trial.separates(end) and not _owns_a_tie(trial, end)
     excused = trial.rule.algorithm == "pocket" and (right or end is None)  # it may have run out of mistakes

@@ -21,7 +21,7 @@ class Broken:
 
 @dataclass(frozen=True)
 class Unseen:
-    """The law does not apply to this trial. `doubt` marks a run that looks wrong, with no proof that it is."""
+    """The law does not apply to this trial. `doubt` marks a run that looks wrong, with no proof."""
 
     reason: str
     doubt: bool = False

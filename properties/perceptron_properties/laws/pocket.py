@@ -69,8 +69,8 @@ def pocket_best(trial: Trial) -> Outcome:
 
 
 def _ways_to_look(trial: Trial, steps: Array) -> list[np.typing.NDArray[np.intp]]:
-    """The steps that it may have examined. It need not look at its start, and may look just before it moves."""
-    last = len(steps) - (1 if trial.run.ended == "returned" else 2)  # or it was stopped before it could look
+    """The steps that it may have examined. It may skip its start, and may look just before it moves."""
+    last = len(steps) - (1 if trial.run.ended == "returned" else 2)  # or it was stopped before it looked
     if trial.run.looks is not None:
         shifted = [np.array(trial.run.looks, np.intp) + shift for shift in (-1, 1, 0)]
         return [looks[(looks > 0) & (looks <= last)] for looks in shifted]

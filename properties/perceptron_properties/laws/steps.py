@@ -5,6 +5,7 @@ from itertools import product, repeat
 import numpy as np
 
 from perceptron_properties import replay, words
+from perceptron_properties.laws.ending import mishap
 from perceptron_properties.laws.outcome import NO_ANSWER, NO_WALK, Broken, Outcome, Unseen
 from perceptron_properties.trial import TOLERANCE, Trial, parallel
 
@@ -15,6 +16,8 @@ _ROUNDING = Unseen("rounding decides a tie")
 
 
 def legal_steps(trial: Trial) -> Outcome:
+    if trial.rule.algorithm == "delta" and trial.run.ended == "raised" and "Overflow" not in trial.run.error:
+        return mishap(trial, _RULE)  # no other law of the delta rule asks how a run ends
     if trial.steps is None:
         return _legal_sum(trial)
     legal = replay.legal_steps(trial)
@@ -62,7 +65,7 @@ def rests(trial: Trial) -> Outcome:
     if trial.start is None or trial.last is None:
         return NO_WALK
     states = np.array([trial.start, trial.last]) if trial.steps is None else trial.steps
-    right = (states @ frame.Z.T > frame.slack(states)).all(axis=1)
+    right = (states @ frame.Z.T - frame.slack(states)).min(axis=1) > 0
     step = int(right.argmax())
     if not right[step] or (trial.steps is None and step > 0):
         return Unseen("it was not seen with weights that make no mistake")
@@ -146,7 +149,7 @@ def averages(trial: Trial) -> Outcome:
 
 
 def _is_mean(trial: Trial, states: np.typing.NDArray[np.float64]) -> bool:
-    """Whether the answer points along their sum, with or without the start, and resting for any time at the end."""
+    """Whether the answer points along their sum, with or without the start, and any rest at the end."""
     assert trial.answer is not None
     for total in (states[1:-1].sum(axis=0), states[:-1].sum(axis=0)):
         basis = np.array([total, states[-1]]).T

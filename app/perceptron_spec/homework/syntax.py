@@ -1,0 +1,84 @@
+"""Questions about a piece of Python, answered from its syntax alone."""
+
+import ast
+from collections.abc import Iterator
+
+
+def turn_weight(loop: ast.For | ast.While) -> int:
+    """Rough microseconds for one turn, from the calls in it. Those of numpy and pandas cost most."""
+    inner = {
+        each
+        for part in loop.body
+        for child in ast.walk(part)
+        if isinstance(child, ast.For | ast.While)
+        for each in ast.walk(child)
+    }
+    nodes = [each for each in ast.walk(loop) if each not in inner]
+    calls = [each.func for each in nodes if isinstance(each, ast.Call)]
+    slow = sum(
+        last_name(each) in ("iloc", "loc", "insert", "append", "concatenate", "hstack") for each in nodes
+    )
+    return 1 + len(calls) + sum(isinstance(each, ast.Attribute) for each in calls) + 3 * slow
+
+
+def flat_targets(targets: list[ast.expr]) -> Iterator[ast.expr]:
+    for target in targets:
+        yield from flat_targets(target.elts) if isinstance(target, ast.Tuple | ast.List) else [target]
+
+
+def _is_key(node: ast.AST) -> bool:
+    return isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), str)
+
+
+def root_of(target: ast.expr) -> tuple[ast.expr | None, list[ast.expr]]:
+    """What holds the whole value, as an expression that reads it, and the subscripts into that."""
+    subscripts = []
+    while isinstance(target, ast.Subscript) and not _is_key(target):
+        subscripts.append(target.slice)
+        target = target.value
+    base = target
+    while isinstance(base, ast.Attribute) or _is_key(base):
+        base = base.value  # type: ignore[attr-defined]
+    if not isinstance(base, ast.Name):
+        return None, []
+    root = type(target)(**{**vars(target), "ctx": ast.Load()})
+    return root, subscripts
+
+
+def last_name(node: ast.AST) -> str:
+    if _is_key(node):
+        return str(node.slice.value)  # type: ignore[attr-defined]
+    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+
+
+def names_in(node: ast.AST) -> list[str]:
+    return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+
+
+def surely_read(node: ast.AST, name: str) -> Iterator[ast.AST]:
+    if last_name(node) == name:
+        yield node
+    if not isinstance(node, ast.IfExp | ast.BoolOp | ast.Lambda):
+        parts = [node.generators[0].iter] if hasattr(node, "generators") else ast.iter_child_nodes(node)
+        for part in parts:
+            yield from surely_read(part, name)
+
+
+def counts_to_a_cap(loop: ast.While) -> bool:
+    """Whether it tests a variable that it only adds to, against one that it does not set."""
+    counted, reset, tests = set[str](), set[str](), []
+    for node in ast.walk(loop):
+        if isinstance(node, ast.AugAssign):
+            counted |= {last_name(node.target)} if isinstance(node.value, ast.Constant) else set()
+        elif isinstance(node, ast.Assign):
+            for name in map(last_name, flat_targets(node.targets)):
+                recurs = name in map(last_name, ast.walk(node.value))
+                (
+                    counted
+                    if recurs and isinstance(getattr(node.value, "right", None), ast.Constant)
+                    else reset
+                ).add(name)
+        elif isinstance(node, ast.If | ast.While):
+            parts: list[ast.AST] = [each for each in ast.walk(node.test) if isinstance(each, ast.Compare)]
+            tests += [set(map(last_name, ast.walk(part))) - {""} for part in parts or [node.test]]
+    return any(names & counted and not names & reset for names in tests)
