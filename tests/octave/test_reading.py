@@ -74,8 +74,8 @@ def test_without_octave_it_says_how_to_get_it(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("for i = 1:3, w = i; end", "it is a script"),
-        ("", "it is a script"),
+        ("for i = 1:3, w = i; end", "reads no data file"),
+        ("", "reads no data file"),
         ("%" * 300_000, "larger than 200 KB"),
     ],
     ids=["script", "empty", "large"],

@@ -1,7 +1,8 @@
 """Check a MATLAB or Octave file, on GNU Octave. See docs/octave.md."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_properties.runs import Gone, Learner
-from perceptron_properties.verdict import Counterexample, Verdict
+from perceptron_properties.verdict import Counterexample, LawResult, Verdict
 from perceptron_spec.containment import Died, program_child
 from perceptron_spec.errors import UsageError
 from perceptron_spec.homework.probes import Data
@@ -17,7 +18,10 @@ from perceptron_spec.octave import folder
 from perceptron_spec.octave.calls import Call
 from perceptron_spec.octave.discover import Found, callable_on_data, discover, with_labels_turned
 from perceptron_spec.octave.learner import Way
+from perceptron_spec.octave.program import SCRIPT, Program
+from perceptron_spec.octave.scripts import serving, trainings
 from perceptron_spec.octave.search import Attempt
+from perceptron_spec.octave.served import Served
 from perceptron_spec.octave.session import ARGUMENTS, Session
 from perceptron_spec.options import Options
 from perceptron_spec.protocol import Hello, with_snippets
@@ -51,30 +55,74 @@ def check_octave(
         for name in set(options.settings).difference(*(function.inputs for function in own)):
             raise UsageError(f"{shown}: it has no parameter {name} to set")
         calls = list(callable_on_data(program, entry, options.settings))
-        if not calls:
+        everything = folder.names(text).union(*(function.names for function in program.functions))
+        reads = bool(folder.READERS & everything and (own or program.loose))
+        if not calls and not reads:
             what = (
                 "none of its functions takes points and loops over them"
                 if own
-                else "it is a script, and only a function that takes the points can be checked"
+                else "it is a script that reads no data file, so it cannot be given other points"
             )
             return judged(Hello(1, reason=what, adapter=ADAPTER), [], options, **about)
         if not shutil.which("octave-cli"):
             return Verdict("undecided", NO_OCTAVE, seed=options.seed, **about)
-        with program_child(["octave-cli", *ARGUMENTS], files, options.limits, hidden=options.hidden) as child:
-            about["protections"] = child.protections
-            with np.errstate(all="ignore"):  # faulty weights overflow
-                return _check(Session(child, program), helpers, calls, options, about)
+        verdict = None
+        if calls:
+            with _started(program, files, helpers, options, about) as session:
+                verdict = _check(session, calls, options, about)
+        if verdict and (verdict.learners or not reads):
+            return verdict
+        with _started(*folder.lay_out(path, text, others, served=True), options, about) as session:
+            served = _check_served(session, entry, options, about)
+        return served if served.learners else verdict or served
     except folder.Unreadable as unreadable:
         return Verdict("undecided", str(unreadable), seed=options.seed, **about)
     except (Gone, Died) as gone:
         return Verdict("undecided", f"before the first case, {gone}", seed=options.seed, **about)
 
 
-def _check(
-    session: Session, helpers: list[str], calls: list[Call], options: Options, about: dict[str, Any]
-) -> Verdict:
-    if error := session.load(helpers).error:
-        return Verdict("undecided", f"Octave cannot read it: {error}", seed=options.seed, **about)
+@contextmanager
+def _started(
+    program: Program, files: dict[str, bytes], helpers: list[str], options: Options, about: dict[str, Any]
+) -> Iterator[Session]:
+    with program_child(["octave-cli", *ARGUMENTS], files, options.limits, hidden=options.hidden) as child:
+        about["protections"] = child.protections
+        session = Session(child, program)
+        if error := session.load(helpers).error:
+            raise folder.Unreadable(f"Octave cannot read it: {error}")
+        with np.errstate(all="ignore"):  # faulty weights overflow
+            yield session
+
+
+def _check_served(session: Session, entry: str | None, options: Options, about: dict[str, Any]) -> Verdict:
+    own = {function.name: function for function in session.program.functions if function.main}
+    function = own[entry] if entry else own.get(SCRIPT) or session.program.functions[0]
+    features = options.assignment.features if options.assignment else None
+    found, unfollowed = trainings(session, serving(function, options.settings, about["source"]), features)
+    hello = Hello(1, reason=unfollowed, adapter=ADAPTER)
+    verdict = _judged(found, options, about, hello)
+    failing = [(each, law) for each in found if (law := _first_broken(verdict, each))]
+    for each, law in failing:
+        if law.id == "assignment":
+            return verdict
+        if each.is_sure_of(law.id, law.fault):
+            # How it ends may depend on the number of rows, as when it holds some out.
+            full = each.at_full_size() if law.id == "converges" else each
+            if full == each or _judged([full], options, about).verdict == "fail":
+                return verdict
+    if not failing:
+        return verdict
+    doubt = f"but {failing[0][0].way.file} may not be laid out as it was served, so read it by hand"
+    return Verdict("undecided", f"{verdict.reason}; {doubt}", seed=options.seed, adapter=ADAPTER, **about)
+
+
+def _first_broken(verdict: Verdict, found: Found) -> LawResult | None:
+    """One fault breaks many laws, and the first names it."""
+    own = (law for law in verdict.laws if law.learner == found.abilities.name)
+    return next((law for law in own if law.status == "broken"), None)
+
+
+def _check(session: Session, calls: list[Call], options: Options, about: dict[str, Any]) -> Verdict:
     features = options.assignment.features if options.assignment else None
     found, failed = discover(session, calls, options.wanted, features)
     # A private function that works does not make up for a first function that cannot be run.
@@ -96,10 +144,12 @@ def _check(
     return again if again.verdict == "pass" else verdict
 
 
-def _judged(found: list[Found], options: Options, about: dict[str, Any]) -> Verdict:
+def _judged(
+    found: Sequence[Found], options: Options, about: dict[str, Any], hello: Hello | None = None
+) -> Verdict:
     learners = [Learner(each.abilities, each.way.runs) for each in found]
     snippets = {each.abilities.name: partial(_snippet, each.way) for each in found}
-    return with_snippets(judged(Hello(1), learners, options, **about), snippets)
+    return with_snippets(judged(hello or Hello(1), learners, options, **about), snippets)
 
 
 def _why_not(attempt: Attempt) -> str:
@@ -129,6 +179,11 @@ def _snippet(way: Way, example: Counterexample) -> str:
             else f"ones(1, {example.rows - 2})"
         )
         lines.insert(2, f"order = [1:{len(y) - 1}, {inner}, {len(y)}]; X = X(order, :); y = y(order);")
+    if isinstance(way, Served):
+        saved = f"dlmwrite(sprintf('case%d.txt', k), tables{{k}}, '{',' if way.call.commas else ' '}')"
+        write = f"tables = {{{way.call.tables()}}}; for k = 1:numel(tables), {saved}; end"
+        then = f"% Now run your program on case1.txt in place of {way.file}."
+        return "\n".join([*lines[: 2 + bool(example.rows)], write, then])
     program = way.session.program
     if any("rand" in name for function in program.reach(way.call.function) for name in function.names):
         lines += [

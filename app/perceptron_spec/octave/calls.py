@@ -46,6 +46,7 @@ class Call:
     nudged: bool = False  # or a little off zero, where the delta rule would stall
     outputs: int = 0  # how many to ask for
     feedback: str = ""  # a call is one sweep, and this makes its result the start of the next
+    file: int = 0  # it reads the points itself, from the first file that it opens, or the second or third
 
     @property
     def _columns(self) -> str:

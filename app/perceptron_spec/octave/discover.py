@@ -15,7 +15,7 @@ from perceptron_spec.homework.names import WEIGHTS_NAME
 from perceptron_spec.homework.probes import Data, probe
 from perceptron_spec.octave.calls import TURNED, UNSERVED, Call, plainest
 from perceptron_spec.octave.learner import LONGEST_RUN, PATIENCE, Way, kept
-from perceptron_spec.octave.program import Function, Program
+from perceptron_spec.octave.program import Function, Program, Site
 from perceptron_spec.octave.search import ROWS, Attempt, attempt, search, with_dropped_steps, works
 from perceptron_spec.octave.session import Seen, Session
 from perceptron_spec.octave.syntax import LOOPS
@@ -46,7 +46,7 @@ def discover(
     chosen: dict[object, Found] = {}
     covered: set[Function] = set()
     for call in calls:
-        if call.function in covered and not _named_as(call.function):
+        if call.function in covered and not named_as(call.function):
             continue
         best = _best(session, call, features)
         # One that does not work is blamed only if it was meant as a learner.
@@ -104,8 +104,8 @@ def _best(session: Session, call: Call, features: int | None) -> Attempt:
 
 def _refined(best: Attempt, asked: Algorithm | None) -> Found:
     way, (rows, features) = best.way, best.data.X.shape
-    algorithm = _named_as(way.call.function)
-    way = _with_budget(_with_start(_with_reader(way, best.data, algorithm or asked), best.data), best.data)
+    algorithm = named_as(way.call.function)
+    way = _with_budget(_with_start(with_reader(way, best.data, algorithm or asked), best.data), best.data)
     if "pocket" in (algorithm, asked):
         way = with_dropped_steps(way, features, rows)
     call, reading = way.call, way.walk or way.reader
@@ -133,7 +133,7 @@ def _refined(best: Attempt, asked: Algorithm | None) -> Found:
         by_class="negatives" in call.roles,
         algorithm=algorithm,
         conventions=conventions,
-        lines=_lines(way),
+        lines=lines(way.walk.updates(way.session.program) if way.walk else []),
     )
     return Found(way, abilities, best.data)
 
@@ -149,12 +149,12 @@ def _learns_at(best: Attempt, features: int) -> bool:
     )
 
 
-def _named_as(function: Function) -> Algorithm | None:
+def named_as(function: Function) -> Algorithm | None:
     name = function.name.lower()
     return "pocket" if "pocket" in name else "averaged" if re.search("aver|avg", name) else None
 
 
-def _with_reader(way: Way, data: Data, algorithm: Algorithm | None) -> Way:
+def with_reader(way: Way, data: Data, algorithm: Algorithm | None) -> Way:
     """Which of its outputs are its answer. No more are asked for, as a later one may not always be set."""
     if way.walk:
         noisy = replace(probe(data.X.shape[1], len(data.y), "noisy"), budget=5)
@@ -227,8 +227,7 @@ def _with_budget(way: Way, data: Data) -> Way:
     return replace(way, call=replace(way.call, feedback=f"if {rests}, break; end;{again}"))
 
 
-def _lines(way: Way) -> dict[str, int]:
-    updates = way.walk.updates(way.session.program) if way.walk else []
+def lines(updates: list[Site]) -> dict[str, int]:
     for site in updates:
         if site.line:
             tests = [block for block in site.blocks if block.header.word in ("if", "elseif")]

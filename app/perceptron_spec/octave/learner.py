@@ -118,13 +118,15 @@ class Way:
             return {"ended": "cut", "open_ended": any(not has_cap(loop, updates) for loop in turning)}
         endless = any(not has_cap(loop, updates) for loop in lately)
         training = endless or any(loop in site.loops for site in updates for loop in lately)
-        if training and seen.turns - seen.moved >= self._rest(rows):
+        scans = all(any(loop in site.loops for site in updates) for loop in lately)
+        if training and seen.turns - seen.moved >= self._rest(rows, counts=not scans):
             return {"ended": "stuck", "open_ended": endless}
         return {"ended": "cut"}
 
-    def _rest(self, rows: int) -> int:
-        """Turns enough to find a wrong point, even with a count of errors after each visit or random draw."""
-        return (300 + 20 * rows**2) * (6 if self.session.program.draws else 1)
+    def _rest(self, rows: int, counts: bool = True) -> int:
+        """Turns enough to find a wrong point, even if it `counts` errors after each visit or random draw."""
+        visits = 20 * rows**2 if counts else min(20 * rows**2, 4000 + 10 * rows)
+        return (300 + visits) * (6 if self.session.program.draws else 1)
 
 
 def data_of(request: Request) -> Data:

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from perceptron_spec.octave.syntax import BRANCHES, CLOSERS, LOOPS, OPENERS, Statement, statements, targets
 
-_GLOBALS = ", global __turns __most __turned __watched __draws;"
+SCRIPT = "__script"
+_GLOBALS = ", global __turns __most __turned __watched __draws __skipped __run;"
 _DRAWS = re.compile(r"\b(rand|randi|unidrnd|randsample|datasample)\b|\brandperm\(.*,1\)")
-_SEEDS = re.compile(r"""rng\b(?!=)|randn?\(['"](seed|state|twister)""")
+_SEEDS = re.compile(r"""rng\b(?!=)|(\w+=)?RandStream\b|randn?\(['"](seed|state|twister)""")
 _AFRESH = re.compile(r"[^=]*=([^A-Za-z]*$|.*\b(zeros|randn?)\b)")
 
 
@@ -32,6 +34,7 @@ class Block:
     number: int = 0  # of a loop, from 1
     body: list[Statement] = field(default_factory=list)
     after: str = ""  # hooks that wait for its end
+    looks: int = 0  # of a comparison that guards a copy: the variable that logs when it is made
 
 
 @dataclass(frozen=True)
@@ -53,15 +56,34 @@ class Site:
         return self.statement.tokens[1:-1] == ("=",)
 
     @property
+    def guard(self) -> Block | None:
+        """The comparison in a loop under which it copies, as a pocket does."""
+        inside = self.blocks[self.blocks.index(self.loops[0]) :] if self.loops and self.copies else ()
+        tests = [block for block in inside if block.header.word == "if"]
+        return next((each for each in tests[::-1] if {"<", ">", "<=", ">="} & set(each.header.tokens)), None)
+
+    @cached_property
     def afresh(self) -> bool:
         """Whether it sets a start, and so is no update."""
-        text = self.statement.text
-        adds = "+=" in text or "-=" in text or self.statement.tokens.count(self.statement.word) > 1
-        return not self.loops or (bool(_AFRESH.match(text)) and not adds)
+        name, text = self.statement.word, self.statement.text
+        uses = self.statement.tokens.count(name) - len(
+            re.findall(rf"(size|length|numel)\({re.escape(name)}\b", text)
+        )
+        if not self.loops or "+=" in text or "-=" in text or uses > 1:
+            return not self.loops
+        if _AFRESH.match(text):
+            return True
+        # Or it stands before the loops of one experiment, and owes nothing to the last: `w = w0`.
+        body, others = self.blocks[-1].body, [each for each in self.loops[0].body if each != self.statement]
+        fed = {target for each in others if name in each.names for target, _ in targets(each)} - {name}
+        first = any(each.word in LOOPS and each.start > self.statement.start for each in body)
+        return bool(self.blocks[-1].number) and first and not fed & self.statement.names
 
 
 class Program:
-    def __init__(self) -> None:
+    def __init__(self, lines: int = 0) -> None:
+        self.lines = lines  # of the file, where it is to be run as it stands, with its data served
+        self.loose: list[Statement] = []  # those in no function
         self.functions: list[Function] = []
         self.loops: list[Block] = []
         self.sites: list[Site] = []
@@ -82,6 +104,7 @@ class Program:
                     blocks, functions = [], []
                 functions.append(_function(statement, main and not functions))
                 self.functions.append(functions[-1])
+            self.loose += [statement] * (not functions)
             dropped = not functions or bool(_SEEDS.match(statement.text))
             dropped |= "arguments" in (statement.word, *(block.header.word for block in blocks))
             if dropped:
@@ -105,11 +128,33 @@ class Program:
             if functions and not dropped:
                 hook += self._hooks(statement, functions[-1], blocks, main)
                 edits.append((statement.end, statement.end, hook))
+                edits += self._look(statement, functions[-1])
         pieces, at = [], 0
-        for start, end, new in edits:
+        for start, end, new in sorted(edits, key=lambda edit: edit[0]):
             pieces += [text[at:start], new]
             at = end
         return "".join([*pieces, text[at:], "\n"]), "end" * ended
+
+    def script(self, text: str, end: str) -> str:
+        """What `add` found in no function, as a function with hooks. It goes after the others."""
+        pieces, at = [f"function {SCRIPT}();"], 0
+        for each in self.loose:
+            pieces += ["\n" * text.count("\n", at, each.start), text[each.start : each.end], ";"]
+            at = each.end
+        return self.add("".join([*pieces, end]), main=True)[0]
+
+    def own_line(self, line: int) -> int:
+        return line - self.lines * (line > self.lines)
+
+    def _look(self, statement: Statement, function: Function) -> list[tuple[int, int, str]]:
+        """A hook before the comparison that this statement stands under, if it may fill a pocket."""
+        guard = self.lines and self.sites and self.sites[-1].statement is statement and self.sites[-1].guard
+        if not guard or guard.looks:
+            return []
+        guard.looks = self.variables[function, f"if {guard.header.start}"] = len(self.variables) + 1
+        self.sites.append(Site(guard.looks, guard.header, (), None))
+        see = f"__see({guard.looks}, {len(self.sites) - 1}, __turns, __run.moves)"
+        return [(guard.header.start, guard.header.start, f"if __watched({guard.looks}), {see}; end; ")]
 
     def _hooks(self, statement: Statement, function: Function, blocks: list[Block], main: bool) -> str:
         def seen(name: str, around: list[Block]) -> str:
@@ -125,7 +170,8 @@ class Program:
         if statement.word in LOOPS:
             self.loops.append(blocks[-1])
             blocks[-1].number = len(self.loops)
-            return f", __turned({len(self.loops)}) = ++__turns; if __turns > __most, __cut(); end;"
+            skip = f" if __skipped({len(self.loops)}), break; end;" * bool(self.lines)
+            return f",{skip} __turned({len(self.loops)}) = ++__turns; if __turns > __most, __cut(); end;"
         hooks = ""
         for name, index in targets(statement):
             loop = next((block for block in reversed(blocks) if block.number), None)

@@ -27,6 +27,7 @@ class Attempt:
     perfect: bool = False
     found: bool = False  # it learns, rightly or not
     alike: bool = False  # it answers with weights that add and subtract points
+    legal: bool = False  # every step was, and both classes made some
 
 
 def search(session: Session, call: Call, widths: Sequence[int], rows: int = ROWS) -> Attempt:
@@ -48,7 +49,8 @@ def _survey(way: Way, data: Data) -> tuple[Seen, dict[Walk, list[list[float]]]]:
     program, (rows, features) = way.session.program, data.X.shape
     (seen,) = way.session.run([way.job(data, turns=0, idle_wrong=1000 + 30 * rows, steps=STEPS, survey=True)])
     walks = candidates(way.call, seen, program, features)
-    return seen, {walk: read_steps(walk, seen, program, data, answers=True).states[:STEPS] for walk in walks}
+    answers = not way.call.file
+    return seen, {walk: read_steps(walk, seen, program, data, answers).states[:STEPS] for walk in walks}
 
 
 def attempt(session: Session, call: Call, data: Data) -> Attempt:
@@ -76,7 +78,10 @@ def attempt(session: Session, call: Call, data: Data) -> Attempt:
             quality = calm, legal == 1, both_ways, round(legal + along, 1), right, length, live, returned
             perfect = legal == 1 and (right or (calm and (len(states) > 2 or "start" in call.roles)))
             alike = returned and both_ways and along > 0.9
-            found.append(Attempt(replace(way, walk=walk), data, seen, quality, perfect, True, alike))
+            traits = perfect, True, alike, legal == 1 and both_ways
+            found.append(Attempt(replace(way, walk=walk), data, seen, quality, *traits))
+    if call.file:  # no output names its bias, and through the origin the weights may do as well without it
+        found = [each for each in found if each.legal and len(each.way.walk.variables) > 1] or found  # type: ignore[union-attr]
     best = max(found, key=lambda each: (each.perfect, each.found, each.quality))
     if best.way.walk and not best.perfect:
         # Where a sweep is a function, its own weights show each step, and the caller's only where it led.

@@ -27,6 +27,8 @@ class Plan:
     survey: bool = False  # watch every variable, each for `steps` changes
     walk: tuple[int, ...] = ()  # or the weights, and the bias if it is apart
     signed: Any = ()  # the matrix that takes those to y·score
+    starts: Sequence[int] = ()  # sites that end the run, once there has been an update
+    beside: Sequence[int] = ()  # other variables to log
     longest: int = 0  # of the vectors to log
     seed: int = 0
     enters: int = 0
@@ -46,6 +48,7 @@ class Seen:
     error: str = ""
     line: int | None = None
     undefined: bool = False
+    files: list[str] = field(default_factory=list)  # that it has opened
 
     @property
     def work(self) -> int:
@@ -97,7 +100,7 @@ class Session:
         return b"%09d%s" % (len(request), request)
 
     def _read(self, reply: str) -> Seen:
-        counts, log, outputs, lines, kind, error = reply.split("\t")
+        counts, log, outputs, lines, kind, error, *files = reply.split("\t")
         cut, turns, moved, moves, draws, prompts, *turned = map(int, counts.split())
         events = [(int(site), int(turn), _numbers(rest)) for site, turn, *rest in _records(log)]
         if len(turned) != len(self.program.loops) or any(
@@ -108,8 +111,11 @@ class Session:
             (int(name.split(".")[0]), name.split(".")[1]): _numbers(rest) for name, *rest in _records(outputs)
         }
         error = re.sub(r" of file .*?([^/\\]+\.m) ", lambda file: f" of {file[1]}: ", error)
+        error = re.sub(
+            r"(?<=near line )\d+(?= of __main)", lambda n: str(self.program.own_line(int(n[0]))), error
+        )
         error = " ".join(error.replace(" of __main.m", "").replace("__main>", "").split(">>>")[0].split())
-        line = next((int(line) for line in lines.split() if int(line) > 0), None)
+        line = next((self.program.own_line(int(line)) for line in lines.split() if int(line) > 0), None)
         undefined = kind == "Octave:undefined-function"
         return Seen(
             bool(cut),
@@ -124,6 +130,7 @@ class Session:
             "" if cut else error[:300],
             line,
             undefined,
+            files,
         )
 
 

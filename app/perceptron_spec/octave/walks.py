@@ -1,7 +1,7 @@
 """Find the variable that moves like a perceptron's weights, and read its steps from a log."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
@@ -47,6 +47,9 @@ class Steps:
     states: list[list[float]]  # the start, then the weights after each update
     lines: list[int | None]
     restarted: bool = False  # another walk followed it
+    over: bool = False  # its variable was set afresh
+    # What else was watched, each with the number of updates by then.
+    beside: list[tuple[int, Site, tuple[float, ...]]] = field(default_factory=list)
 
 
 def read_steps(walk: Walk, seen: Seen, program: Program, data: Data, answers: bool) -> Steps:
@@ -57,10 +60,11 @@ def read_steps(walk: Walk, seen: Seen, program: Program, data: Data, answers: bo
     for number, turn, value in seen.log:
         site = program.sites[number]
         if site.variable not in sizes:
+            steps.beside.append((len(steps.lines), site, value))
             continue
         if site.afresh and steps.lines:
             if not answers or not errors(steps.states[-1], data):
-                steps.restarted = bool(site.loops) or seen.moved > turn
+                steps.over, steps.restarted = True, bool(site.loops) or seen.moved > turn
                 break
             if not site.loops:
                 continue

@@ -17,6 +17,14 @@ function __see(variable, site, turn, value)
     __watched(variable) = ++__run.changes(variable) < plan.steps;
     return;
   end
+  if any(variable == plan.beside)
+    return;
+  elseif all(site ~= plan.starts)
+    __run.updated = true;
+  elseif __run.updated
+    __watched(:) = __most = 0;
+    return;
+  end
   __run.moves += turn ~= __run.moved;
   __run.moved = turn;
   __draws = 0;

@@ -7,10 +7,11 @@ function __serve()
   while numel(digits = fread(stdin, [1 9], 'char=>char')) == 9
     code = fread(stdin, [1 str2double(digits) + 1], 'char=>char');
     __turns = __draws = 0;
-    __run = struct('cut', false, 'prompts', 0, 'moves', 0, 'moved', 0, 'log', {{}});
+    __run = struct('cut', false, 'prompts', 0, 'moves', 0, 'moved', 0, 'log', {{}}, 'files', {{}});
     [result, problem] = attempt(code);
     counts = sprintf('%d ', __run.cut, __turns, __run.moved, __run.moves, __draws, __run.prompts, __turned);
-    printf("%s\t%s\t%s\t%s\n", counts, [__run.log{:}], outputs(result, ''), problem);
+    files = strjoin([{''}, cellfun(@printable, __run.files, 'UniformOutput', false)], "\t");
+    printf("%s\t%s\t%s\t%s%s\n", counts, [__run.log{:}], outputs(result, ''), problem, files);
     fflush(stdout);
   end
 end
@@ -23,10 +24,12 @@ function [result, problem] = attempt(__code)
   catch failure
     result = {};
     frames = failure.stack(~cellfun('isempty', strfind({failure.stack.file}, '__main.m')));
-    message = failure.message;
-    message(message < 32 | message > 126) = ' ';
-    problem = sprintf("%s\t%s\t%s", sprintf('%d ', frames.line), failure.identifier, message);
+    problem = sprintf("%s\t%s\t%s", sprintf('%d ', frames.line), failure.identifier, printable(failure.message));
   end
+end
+
+function text = printable(text)
+  text(text < 32 | text > 126) = ' ';
 end
 
 function text = outputs(result, text)
