@@ -150,7 +150,9 @@ def _stage(best: Attempt) -> list[Site]:
     for site in (site for site in sites if site.variable == first.variable):
         stages += [[]] * site.afresh
         stages[-1] += [site] * (not site.afresh)
-    return next(stage for stage in stages if first in stage)
+    stage = next(stage for stage in stages if first in stage)
+    biases = (site for site in sites if walk and site.variable in walk.variables[1:] and not site.afresh)
+    return stage + [site for site in biases if _loops([site]) <= _loops(stage)]
 
 
 def _unfollowed(program: Program, entry: Function, done: list[Site]) -> list[Site]:

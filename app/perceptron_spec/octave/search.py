@@ -80,9 +80,7 @@ def attempt(session: Session, call: Call, data: Data) -> Attempt:
             alike = returned and both_ways and along > 0.9
             traits = perfect, True, alike, legal == 1 and both_ways
             found.append(Attempt(replace(way, walk=walk), data, seen, quality, *traits))
-    if call.file:  # no output names its bias, and through the origin the weights may do as well without it
-        found = [each for each in found if each.legal and len(each.way.walk.variables) > 1] or found  # type: ignore[union-attr]
-    best = max(found, key=lambda each: (each.perfect, each.found, each.quality))
+    best = max(found, key=lambda each: (_completeness(each), each.perfect, each.found, each.quality))
     if best.way.walk and not best.perfect:
         # Where a sweep is a function, its own weights show each step, and the caller's only where it led.
         coarse = walks[best.way.walk]
@@ -95,6 +93,15 @@ def attempt(session: Session, call: Call, data: Data) -> Attempt:
     if calm and not best.found:
         return _unwatched(way, data, seen) or [*idle, best][0]
     return best
+
+
+def _completeness(each: Attempt) -> tuple[bool, ...]:
+    """In a script no output says which legal walk is the whole one, with its bias and from its start."""
+    walk, program = each.way.walk, each.way.session.program
+    if not (each.way.call.file and each.legal and walk):
+        return ()
+    own = [site for site in program.sites if site.variable == walk.variables[0]]
+    return len(walk.variables) > 1, any(site.afresh for site in own), not any(site.guard for site in own)
 
 
 def _unwatched(way: Way, data: Data, seen: Seen) -> Attempt | None:
@@ -130,7 +137,12 @@ def with_dropped_steps(way: Way, features: int, rows: int) -> Way:
         taken = next((states for walk, states in walks.items() if walk == way.walk), [])
         for walk, states in walks.items() if 0 < len(taken) < STEPS else ():
             dropped = [state for state in states[:-1] if state not in taken]  # the budget may drop the last
-            if dropped and all(any(fit([old, new], walk, data)[0] for old in taken) for new in dropped):
+            alike = way.walk and walk.layout == way.walk.layout
+            if (
+                alike
+                and dropped
+                and all(any(fit([old, new], walk, data)[0] for old in taken) for new in dropped)
+            ):
                 return replace(way, walk=walk)
     return way
 
