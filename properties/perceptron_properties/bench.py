@@ -125,6 +125,9 @@ class Bench:
         rows, width = trial.case.X.shape
         if (rows, width) not in self._reach:
             reach = self.passes(bank.long_haul(width, rows), HAUL_BUDGET)
+            for turn in range(1, 8 if self.conventions.draws and self.conventions.watched else 0):
+                if reach in (0, 1):  # random draws may miss a point by bad luck
+                    reach = self.passes(bank.long_haul(width, rows), HAUL_BUDGET, self.seed + turn)
             if self.conventions.rule.algorithm == "pocket" and reach is not None and reach <= 1:
                 # One pass is enough for a pocket, if it walks on while its error goes up and down.
                 see_saw = bank.long_haul(width, self.abilities.rows or 25, alternate=True)
@@ -134,9 +137,9 @@ class Bench:
             self._reach[rows, width] = reach
         return self._reach[rows, width]
 
-    def passes(self, haul: Case, budget: int) -> int | None:
+    def passes(self, haul: Case, budget: int, seed: int | None = None) -> int | None:
         """A pass adds each row once at most, so the counts of a long haul's two points bound its passes."""
-        for trial in self.trials([replace(haul, budget=budget, seed=self.seed)], patient=True):
+        for trial in self.trials([replace(haul, budget=budget, seed=seed or self.seed)], patient=True):
             if trial.rule.algorithm == "batch":
                 return trial.updates
             if trial.counts is not None and np.isfinite(trial.counts).all():

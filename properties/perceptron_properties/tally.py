@@ -11,7 +11,7 @@ from perceptron_properties.runs import Abilities
 from perceptron_properties.trial import Trial
 
 # Where to stop, in `Run.work`. A learner with a fixed size is costly, as every case is filled to that size.
-WORK, FIXED_SIZE_WORK = 6_000_000, 1_200_000
+WORK, FIXED_SIZE_WORK = 4_000_000, 1_200_000
 BATCHES = (8, 8, 8, 8, 16, 16, 32, 32, 64, 128, 200)
 
 

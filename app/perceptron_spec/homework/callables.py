@@ -105,7 +105,7 @@ def search_call(
                     return ones
         return found
 
-    return search(choices, attempt, tries)
+    return search(world.current, choices, attempt, tries)
 
 
 def _with_start_found(call: Call, hooks: Hooks) -> Call:

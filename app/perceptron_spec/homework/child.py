@@ -91,7 +91,7 @@ def _hello(discovery: Discovery, found: list[Found]) -> Hello:
         return Hello(1, reason=f"it has no parameter {min(unused)} to set", misuse=True)
     if not found:
         return Hello(1, reason=report.why_none(discovery), adapter=report.ADAPTER)
-    unrun = report.why_unrun(discovery.unrun(), discovery.world.file)
+    unrun = report.why_unrun(discovery.unrun())
     return Hello(1, [learner.abilities for learner in found], unrun)
 
 

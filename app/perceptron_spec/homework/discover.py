@@ -14,6 +14,7 @@ from perceptron_spec.homework.callables import PERCEPTRON, may_train, says_it_tr
 from perceptron_spec.homework.calls import Call
 from perceptron_spec.homework.files import Serving
 from perceptron_spec.homework.job import Job
+from perceptron_spec.homework.program import Failure
 from perceptron_spec.homework.refine import Found, refine
 from perceptron_spec.homework.scripts import run_script, search_script
 from perceptron_spec.homework.search import Attempt
@@ -33,7 +34,7 @@ class Discovery:
     tried: list[Attempt] = field(default_factory=list)
     # What came of loading the file.
     namespace: dict[str, Any] = field(default_factory=dict)
-    errors: list[BaseException] = field(default_factory=list)
+    errors: list[Failure] = field(default_factory=list)
     needed: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -76,7 +77,9 @@ class Discovery:
             )
         for call in calls:
             # What a pocket function returns counts too, and only a call shows that.
-            wanted = self._untried(call) or self._answers_for_a_pocket(call)
+            wanted = (
+                self._untried(call) and (PERCEPTRON.search(call.title) or not self._found())
+            ) or self._answers_for_a_pocket(call)
             if call not in given and wanted and (self._reads_data(call) or self._reads_files(call)):
                 self._search(call, serving or Serving())
         return self._chosen(asked_for=False)
@@ -145,28 +148,27 @@ class Discovery:
         """The top level may hold the rule for stopping, or know how to call what we could not."""
         return any(attempt.found for attempt in script) or not all(attempt.perfect for attempt in self.tried)
 
+    def _is_meant_to_learn(self, attempt: Attempt, asked_for: bool) -> bool:
+        """Whether what is wrong with it is its own fault, and not that of the way in which it was run."""
+        call, walk, calm = attempt.way.call, attempt.way.walk, attempt.quality.calm
+        if calm < 0 and len(self.sizes.rows) > 1:
+            return False  # it may want a number of rows that we did not guess
+        if call and (call.method != "" or walk) and (asked_for or says_it_trains(call)):
+            return True
+        labelled = not call or bool(call.roles & {"y", "negatives"})
+        return walk is not None and (labelled or walk.fit[0] > 0.5) and (calm > 0 or len(walk.states) > 3)
+
     def _chosen(self, asked_for: bool) -> list[Found]:
         sound = [attempt for attempt in self.tried if attempt.perfect]
         chosen: dict[object, Found] = {}
         for attempt in sorted((each for each in self.tried if each.found), key=_preference, reverse=True):
             way, walk = attempt.way, attempt.way.walk
-            if not attempt.perfect:
-                # It may be a helper of a sound learner, called wrongly, or another model altogether.
-                helps = any(_helps(attempt, other) for other in sound)
-                named = asked_for or (way.call is not None and says_it_trains(way.call))
-                like_one = walk and (PERCEPTRON.search(title(way)) or walk.fit[0] > 0.5 or not way.call)
-                labelled = not way.call or bool(way.call.roles & {"y", "negatives"})
-                telling = (
-                    walk
-                    and (labelled or walk.fit[0] > 0.5)
-                    and (attempt.quality.calm or len(walk.states) > 3)
-                )
-                if (
-                    helps
-                    or not (telling or named)
-                    or (chosen and (not like_one or OTHER_MODEL.search(title(way))))
-                ):
-                    continue
+            if not attempt.perfect and (
+                any(_helps(attempt, other) for other in sound)
+                or not self._is_meant_to_learn(attempt, asked_for)
+                or (chosen and not _is_a_second_perceptron(way))
+            ):
+                continue
             key = walk and walk.updates, named_as(way)
             if (key in chosen and not chosen[key].abilities.sweeps) or _is_called(way, chosen.values()):
                 continue
@@ -176,7 +178,14 @@ class Discovery:
         return _named_apart(list(chosen.values()))
 
 
+def _is_a_second_perceptron(way: Way) -> bool:
+    """Beside a learner, a file may hold another model altogether."""
+    like_one = way.walk and (PERCEPTRON.search(title(way)) or way.walk.fit[0] > 0.5 or not way.call)
+    return bool(like_one) and not OTHER_MODEL.search(title(way))
+
+
 def _helps(attempt: Attempt, sound: Attempt) -> bool:
+    """Whether it is a part of a sound learner, called wrongly."""
     walk, other = attempt.way.walk, sound.way.walk
     return (
         not walk

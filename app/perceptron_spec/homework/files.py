@@ -41,7 +41,7 @@ class Server:
     def serve(self, serving: Serving, data: Data) -> None:
         self.serving, self.data = serving, data
         self.opened: list[str] = []
-        self.lines_read = 0
+        self.work = 0  # rough microseconds
         self.by_class = False
 
     def points(self, path: Any) -> Array:
@@ -49,7 +49,7 @@ class Server:
         if self.serving.absent:
             raise FileNotFoundError(name)
         self.opened += [name] * (name not in self.opened)
-        self.lines_read += len(self.data.y)
+        self.work += 8 * len(self.data.y)
         return self.data.X if self.serving.train in (None, name) else held_out(self.data.X)
 
     def text(self, path: Any, header: int = 0, separator: Any = None) -> str:
@@ -69,7 +69,9 @@ class Server:
 
     def open(self, path: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
         text = self.text(path) if "r" in mode else ""
-        return io.BytesIO(text.encode()) if "b" in mode else io.StringIO(text)
+        file = io.BytesIO(text.encode()) if "b" in mode else io.StringIO(text)
+        vars(file).update(mode=mode, name=path)
+        return file
 
     def matlab(self, path: Any, *arguments: Any, **options: Any) -> dict[str, Array]:
         """A file of Hinton's assignment."""
@@ -103,6 +105,7 @@ class Server:
                 path = io.StringIO(
                     self.text(path, header + (skipped if isinstance(skipped, int) else 0), separator)
                 )
+            self.work += 2500 * titled
             if options.pop("delim_whitespace", False):
                 options["sep"] = r"\s+"
             return (

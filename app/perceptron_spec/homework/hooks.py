@@ -18,6 +18,7 @@ class Loop:
     last: int
     scope: str
     counters: frozenset[str]  # the names that a `for` binds
+    mentions: frozenset[str]
     weight: int  # rough microseconds a turn
     open_ended: bool  # a `while` that counts towards no cap
 
@@ -58,6 +59,7 @@ class Hooks:
 
     outer: dict[str, set[str]] = field(default_factory=dict)  # the names that each reads from outside itself
     comparing: set[int] = field(default_factory=set)  # the tests that ask which of two things is more
+    returns: set[tuple[str, int]] = field(default_factory=set)  # the file and line of each `return`
 
     def switch(self) -> int:
         self.on.append(False)

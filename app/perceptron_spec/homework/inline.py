@@ -34,9 +34,9 @@ class Inline:
                 table = np.array([[*x, label] for x, label in value] if paired else value, float)
             except (TypeError, ValueError):
                 continue
-            if len(table) >= 3 and table.size == len(table) and len(np.unique(table)) == 2:
+            if len(table) >= 2 and table.size == len(table) and len(np.unique(table)) == 2:
                 self.labels[name] = statement, table, plain
-            elif len(table) >= 3 and table.ndim == 2 and 2 <= table.shape[1] <= 32:
+            elif len(table) >= 2 and table.ndim == 2 and 2 <= table.shape[1] <= 32:
                 kind = "pairs of lists" if isinstance(value[0][0], list) else "pairs"
                 self.tables[name] = statement, table, kind if paired else "lists" if plain else "rows"
 
@@ -59,7 +59,12 @@ class Inline:
                 )
             else:
                 continue
-            columns = {"first": table[:, 0], "last": table[:, -1], "first, as -1": -table[:, 0]}
+            columns = {
+                "first": table[:, 0],
+                "last": table[:, -1],
+                "first, as -1": -table[:, 0],
+                "last, as -1": -table[:, -1],
+            }
             ones = next((where for where, column in columns.items() if (column == 1).all()), "")
             source = FORMS[form][0].format(X=ONES[ones].format(X="X"), y=_labels(labels))
             if table.shape[1] - bool(ones) >= 2:

@@ -19,7 +19,20 @@ from perceptron_spec.homework.syntax import (
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 DRAWING = re.compile(r"plot|draw|show|visuali|display|animat|graph", re.IGNORECASE)
-_COPIES = {"copy", "deepcopy", "array", "asarray", "list", "tuple", "reshape", "flatten", "ravel", "astype"}
+_COPIES = {
+    "copy",
+    "deepcopy",
+    "array",
+    "asarray",
+    "list",
+    "tuple",
+    "reshape",
+    "flatten",
+    "ravel",
+    "astype",
+    "float",
+    "int",
+}
 
 
 def instrument(tree: ast.Module, hooks: Hooks, file: str, mute_drawing: bool = True) -> ast.Module:
@@ -64,6 +77,8 @@ class _Block:
             return [_hook(node, switch, "tests"), node]
         elif isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) and node.value:
             return self.assignment(node, node.value)
+        elif isinstance(node, ast.Return):
+            self.hooks.returns.add((self.file, node.lineno))
         else:
             for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
                 for name in ("body", "orelse", "finalbody"):
@@ -102,6 +117,7 @@ class _Block:
     def loop(self, node: ast.For | ast.While) -> ast.stmt:
         number = len(self.hooks.loops)
         counters = frozenset(names_in(node.target) if isinstance(node, ast.For) else ())
+        mentions = frozenset(map(last_name, ast.walk(node)))
         open_ended = isinstance(node, ast.While) and not counts_to_a_cap(node)
         self.hooks.loops.append(
             Loop(
@@ -110,6 +126,7 @@ class _Block:
                 node.end_lineno or 0,
                 self.scope,
                 counters,
+                mentions,
                 turn_weight(node),
                 open_ended,
             )
@@ -168,6 +185,8 @@ class _Block:
     def site(self, node: ast.stmt, root: ast.expr, subscripts: list[ast.expr], **facts: Any) -> Site:
         name = last_name(root)
         local = isinstance(root, ast.Name) and not self.in_class
+        if re.search("pocket|best", holder := last_name(getattr(root, "value", node)), re.IGNORECASE):
+            name = f"{holder}.{name}"  # a second model of the same class
         guard, guard_line, branch = self.guard or (None, None, 0)
         site = Site(
             self.hooks.switch(),
@@ -201,7 +220,10 @@ class _Block:
     def steers(self, node: ast.stmt, root: ast.expr) -> tuple[bool, ...]:
         """For each loop around a statement, whether anything else in it may read the variable."""
         name, own = last_name(root), set(ast.walk(node))
-        shared = not isinstance(root, ast.Name) or not self.owners.get(name)  # then any call may read it
+        closed_over = any(name in names for names in self.hooks.outer.values())
+        shared = (
+            closed_over or not isinstance(root, ast.Name) or not self.owners.get(name)
+        )  # any call may read it
         # A function of its own, or a score within the update, reads it too.
         itself = sum(last_name(each) == name for each in own) > 1 + isinstance(node, ast.Assign)
         itself |= any(isinstance(each, ast.Call) and self.is_own(each) for each in own)

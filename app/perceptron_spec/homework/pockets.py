@@ -27,6 +27,11 @@ def with_pocket(walk: Walk, survey: Survey, data: Data) -> Walk:
             for event in survey.log[name]
             if event.site in keeps and event.value and not event.before and span[0] <= event.time <= end
         ]
+        # A copy that is made weight by weight is whole only at its last.
+        last = {
+            event.site.id: event.part for event in sorted(taken, key=lambda event: str(event.part).zfill(9))
+        }
+        taken = [event for event in taken if not event.site.elementwise or event.part == last[event.site.id]]
         ours = [event for event in taken if event.value in vectors]
         if not ours or len(ours) < 0.8 * len(taken):
             continue

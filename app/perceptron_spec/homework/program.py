@@ -9,7 +9,7 @@ import time
 import traceback
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from perceptron_spec.homework.hooks import Cut, Hooks, Skip
 from perceptron_spec.homework.inline import Inline
 from perceptron_spec.homework.instrument import instrument
 from perceptron_spec.homework.shapes import evaluate
-from perceptron_spec.homework.standins import SCENERY, StandIn, restore_numpy
+from perceptron_spec.homework.standins import SCENERY, Missing, StandIn, restore_numpy
 from perceptron_spec.homework.watch import Current
 
 ANSWER = "50"  # to any prompt: it is no `q`, and will do for a count, a rate or a file's name
@@ -32,9 +32,10 @@ class Program:
         self.name, self.hooks, self.server = name, Hooks(), Server()
         self.current = Current(self.hooks)
         self.inline = Inline()
+        self.running = False  # its top level, which may read its data from standard input
         self.imports: set[str] = set()
         self.needed: list[str] = []  # the missing modules that were called
-        self.errors: list[BaseException] = []
+        self.errors: list[Failure] = []
         self.namespace: dict[str, Any] = {}
         self._waiting, self._siblings = set(READERS), dict[str, ModuleType]()
         self._builtins = {
@@ -78,7 +79,7 @@ class Program:
             except (Exception, SystemExit, Cut, Skip) as error:
                 if number == last:
                     raise
-                self.errors += [error] * (not isinstance(error, Cut | Skip))
+                self.errors += [] if isinstance(error, Cut | Skip) else [describe(error, self.name)]
             if first_run:
                 self.inline.note(number, self.namespace)
             for swap in self.server.serving.inline:
@@ -87,6 +88,8 @@ class Program:
                     self.namespace[swap.name] = evaluate(swap.source, {"np": np, "X": data.X, "y": data.y})
 
     def _prompt(self, *question: Any) -> str:
+        if not question and self.running and (row := sys.stdin.readline()):
+            return row.rstrip("\n")
         self.current.watch.prompts += 1
         return ANSWER
 
@@ -138,7 +141,7 @@ class Program:
                 try:
                     exec(code, vars(module))
                 except (Exception, SystemExit, Skip) as error:
-                    self.errors.append(error)
+                    self.errors.append(describe(error, self.name))
         return self._siblings[name]
 
     def owns(self, name: str, value: Any) -> bool:
@@ -153,10 +156,22 @@ def _is_main(node: ast.stmt) -> bool:
     )
 
 
-def describe(error: BaseException, file: str) -> tuple[str, int | None]:
-    """An error in one line, and the last line of `file` that it passed through."""
+class Failure(NamedTuple):
+    """An error without its traceback, which would keep a whole run in memory."""
+
+    words: str
+    line: int | None  # the last that it passed through in the program's own file
+    missing: str  # the module that it needed
+
+    @property
+    def out_of_range(self) -> bool:
+        return self.words.startswith("IndexError") and "out of" in self.words
+
+
+def describe(error: BaseException, file: str) -> Failure:
     lines = [
         line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file
     ]
     words = " ".join(str(error).split())[:200]
-    return f"{type(error).__name__}: {words}" if words else type(error).__name__, lines[-1] if lines else None
+    named = f"{type(error).__name__}: {words}".removesuffix(": ")
+    return Failure(named, lines[-1] if lines else None, words if isinstance(error, Missing) else "")

@@ -51,13 +51,17 @@ class Recorder(Watch):
         self.worth = 20 * (features + 2)
         self.rest = (RESTING[0] * rows + RESTING[1]) * self.worth
         super().__init__(plan.hooks, self.rest)
-        for loop in self.walk.drivers:
-            self.cost[loop] = self.worth
-        self.steps, self.stage, self.beyond = Steps(), 0, set[int]()
+        self._price()
+        self.steps, self.stage, self.beyond, self.busy_until = Steps(), 0, set[int](), 0
         self.ended: Ending = "cut"
         self.pocket: list[Any] = [None, 0.0]  # the objects themselves, since they may change in place
         self.pockets: list[State] = []
         self.looks: list[int] = []
+
+    def _price(self) -> None:
+        self.cost = [
+            self.worth if loop in self.walk.drivers else cost for loop, cost in enumerate(self.weights)
+        ]
 
     def switches(self) -> list[bool]:
         return self.plan.on + [False] * (len(self.hooks.on) - len(self.plan.on))
@@ -68,8 +72,7 @@ class Recorder(Watch):
             self.left, self.stage, self.cut = self.rest, 0, False
         if self.doomed:
             self.pardon()
-            for loop in self.walk.drivers:
-                self.cost[loop] = self.worth
+            self._price()
 
     def about_to(self, switch: int, value: Any) -> None:
         if len(self.steps.states) > 1:
@@ -150,12 +153,19 @@ class Recorder(Watch):
         rows, least, active = len(self.data.y), self.least_score(), self.active_loops()
         self.stage += 1
         if self.stage == 1:
-            if least > 0 and not self.patience:
-                self._end("cut")
+            if (least > 0 or self.steps.over) and not self.patience:
+                self._end("returned" if self.steps.over else "cut")
             self.left = max(STUCK[0] * rows + STUCK[1], self.patience * (least > -1e-9)) * self.worth
+            self.busy_until = self.turns + self.left // 2
             return
         if self.steps.over or loop in self.beyond or self.walk.drivers.isdisjoint(active):
             self._end("returned" if self.steps.count or loop in self.beyond else "cut")
+        if (
+            self.stage == 2
+            and self.turns > self.busy_until
+            and not self._in_open_loop({loop} - self.walk.drivers)
+        ):
+            self._end("cut")  # its other loops took the time, so it has had few turns of its own
         endless = self._in_open_loop(active)
         if endless and least > -1e-9 and self.patience and not (self.plan.endless or self.walk.pocket):
             if self.stage == 2:
@@ -176,11 +186,17 @@ class Recorder(Watch):
     def had_finished(self, error: BaseException) -> bool:
         """Whether an error came after the training, as from a plot or a report."""
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        inner = [self.hooks.loops[loop] for loop in self.walk.drivers]
+        if places[-1] in self.hooks.returns and not (self.script or isinstance(error, UnboundLocalError)):
+            return False  # it cannot hand its answer over
+        loops = [self.hooks.loops[loop] for loop in self.walk.drivers]
+        scopes = {self.hooks.sites[site].scope for site in self.walk.updates}
+        own = [loop for loop in loops if loop.scope in scopes] or loops
         training = any(
-            file == loop.file and loop.first <= line <= loop.last for file, line in places for loop in inner
+            file == loop.file and loop.first <= line <= loop.last for file, line in places for loop in own
         )
-        return self.steps.over or (self.steps.count > 0 and not training)
+        return self.steps.over or (
+            not training and (self.steps.count > 0 or isinstance(error, UnboundLocalError))
+        )
 
     def lines(self, file: str) -> list[int | None]:
         """The line of each update, where it lies in `file`."""

@@ -1,9 +1,7 @@
 """Say why no learner was found, and what to do about it."""
 
 from perceptron_spec.homework.discover import Discovery
-from perceptron_spec.homework.program import describe
 from perceptron_spec.homework.search import Attempt
-from perceptron_spec.homework.standins import Missing
 
 ADAPTER = '''\
 import numpy as np
@@ -24,14 +22,14 @@ def to_install(module: str) -> str:
 
 
 def why_none(discovery: Discovery) -> str:
-    program, file = discovery.world.program, discovery.world.file
+    program = discovery.world.program
     errors = [*discovery.errors, *(attempt.error for attempt in discovery.tried if attempt.error)]
-    needed = [str(error) for error in errors if isinstance(error, Missing)] + discovery.needed
+    needed = [error.missing for error in errors if error.missing] + discovery.needed
     if needed:
         return to_install(needed[0])
-    tries = [_what_came(attempt, file) for attempt in discovery.tried]
+    tries = [_what_came(attempt) for attempt in discovery.tried]
     if not tries:
-        words, line = describe(errors[0], file) if errors else ("", None)
+        words, line = errors[0][:2] if errors else ("", None)
         stopped = f"; line {line} raised {words}" if line else ""
         read = program and program.server.opened
         return f"nothing in it trains on data that it {'reads' if read else 'is given or reads'}{stopped}"
@@ -41,13 +39,13 @@ def why_none(discovery: Discovery) -> str:
     )
 
 
-def why_unrun(attempts: list[Attempt], file: str) -> str:
-    return "".join(f"{_what_came(attempt, file)}, however it was called" for attempt in attempts[:1])
+def why_unrun(attempts: list[Attempt]) -> str:
+    return "".join(f"{_what_came(attempt)}, however it was called" for attempt in attempts[:1])
 
 
-def _what_came(attempt: Attempt, file: str) -> str:
+def _what_came(attempt: Attempt) -> str:
     what = attempt.way.call.title if attempt.way.call else "running the file on data"
     if not attempt.error:
         return f"{what} moved no weights"
-    words, line = describe(attempt.error, file)
+    words, line = attempt.error[:2]
     return f"{what} raised {words}" + (f" at line {line}" if line else "")

@@ -23,7 +23,8 @@ PATTERNS = {
     "seed": r".*seed|random_state",
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
-    "rate": r"(eta|eta0|lr|l_?rate|lrate|rate|.*learn.*|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?",
+    "rate": r"(eta|eta0|lr|l_?rate|lrate|rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
+    r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning",
     "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
     r"|(.*_)?times|t|t_max|max_t|limit|budget",
     "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size|{_HOW_MANY}(features?|inputs?|weights)"

@@ -35,11 +35,11 @@ def search_script(world: World, first: list[Attempt], sizes: Sizes) -> list[Atte
         fresh = [each for each in found if not each.way.walk or each.way.walk.updates not in settled]
         return min(fresh, key=lambda each: each.quality, default=replace(found[0], quality=Quality()))
 
-    last = search(choices, attempt, 300)
+    last = search(world.current, choices, attempt, 300)
     if best and last.error:  # a second algorithm may be due, on a file of another size
         settled.update(best)
         others = {axis: [getattr(last.way.serving, axis)] for axis in choices}
-        search({**others, "rows": sizes.rows}, attempt, 0)
+        search(world.current, {**others, "rows": sizes.rows}, attempt, 0)
     return [_with_header(world, each) for each in best.values()] or [last]
 
 

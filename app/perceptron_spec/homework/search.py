@@ -10,12 +10,13 @@ import numpy as np
 from perceptron_spec.homework import answers
 from perceptron_spec.homework.layouts import EXACT, IDLE, cosines
 from perceptron_spec.homework.probes import Data, Kind, probe
+from perceptron_spec.homework.program import Failure, describe
 from perceptron_spec.homework.walks import Walk, find_walks
-from perceptron_spec.homework.watch import Survey
+from perceptron_spec.homework.watch import Current, Survey
 from perceptron_spec.homework.ways import Outcome, Way
 
-TURNS = 8_000
-MOST_EFFORT = 1_500_000  # rough microseconds, for one search
+TURNS = 40_000  # rough microseconds, for each statement of a survey
+MOST_EFFORT = 1_000_000  # rough microseconds, for one search
 NOTHING, ANSWER, WALK = range(3)
 
 
@@ -26,7 +27,7 @@ class Quality(NamedTuple):
     likeness: float = 0  # of its steps to the points; for an answer, minus its errors
     both_classes: bool = False  # under the wrong labels, a right program may step for one class only
     legal: float = 0  # the share of its steps; where nothing was seen, minus the errors that it raised
-    calm: bool = False  # it neither raised nor hung
+    calm: int = 0  # 1 if it neither raised nor hung; -1 if it ran off the end of the data
     progress: float = 0
 
 
@@ -34,9 +35,8 @@ class Quality(NamedTuple):
 class Attempt:
     way: Way
     quality: Quality
-    error: BaseException | None = None
+    error: Failure | None = None
     fired: frozenset[int] = frozenset()  # the sites that ran
-    effort: int = 0
 
     @property
     def found(self) -> bool:
@@ -53,7 +53,9 @@ def data_for(way: Way, kind: Kind = "through", budget: int = 60) -> Data:
 
 def survey(way: Way, data: Data) -> tuple[Survey, Outcome]:
     rows, features = data.X.shape
-    watch = Survey(way.world.current.hooks, TURNS + 12 * rows * features, features + 1)
+    # A call that needs the top level to have run needs nothing of the training there.
+    first = len(way.world.program.statements) if way.world.program and way.call and way.reruns else 0
+    watch = Survey(way.world.current.hooks, TURNS + 60 * rows * features, features + 1, first)
     return watch, way.execute(data, watch)
 
 
@@ -61,17 +63,20 @@ def attempts(way: Way, bias_off: bool = False, walks_only: bool = False) -> list
     """What comes of running it once on the probe: one attempt for each walk, or one for its answer."""
     data, program = data_for(way), way.world.program
     watch, outcome = survey(way, data)
-    errors = [outcome.error] if outcome.raised else program.errors if program and not way.call else []
+    errors = (
+        [describe(outcome.error, way.world.file)]
+        if outcome.error and outcome.raised
+        else program.errors
+        if program and not way.call
+        else []
+    )
     fired = frozenset(event.site.id for events in watch.log.values() for event in events[:40])
     progress = Quality(legal=-len(errors), progress=min(watch.laps.total() / len(data.y), 2))
-    base = Attempt(
-        way, progress, next(iter(errors), None), fired, watch.turns + 3 * watch.time + 10 * len(data.y)
-    )
-    walks = find_walks(watch, data, bias_off)
-    walks = [walk for walk in walks if len(walk.states) > 3 or not isinstance(base.error, IndexError)]
+    base = Attempt(way, progress, next(iter(errors), None), fired)
+    walks = find_walks(watch, data, bias_off, watch.statement if way.call else None)
+    walks = [walk for walk in walks if len(walk.states) > 3 or not (base.error and base.error.out_of_range)]
     others = frozenset(site for walk in walks for site in walk.updates)
-    if way.call:
-        walks = [walk for walk in walks if walk.statement == watch.statement][:1]
+    walks = walks[:1] if way.call else walks
     if (
         way.call
         and not (outcome.raised or watch.too_wide or walks_only)
@@ -95,20 +100,26 @@ def _during(watch: Survey, way: Way) -> frozenset[int]:
     return way.walk.updates | {event.site.id for event in events}
 
 
-def _quality(way: Way, data: Data, error: BaseException | None) -> Quality:
+def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
     assert way.walk
     legal, likeness = way.walk.fit
     run, _ = way.follow(data, 80 if legal == 1 else 8, 0)
     right = answers.errors(run.steps[-1] if run.steps else None, data) == 0
-    # Running out of mistakes may raise, but running off the end means that it wants more rows.
-    calm = run.ended not in ("raised", "stuck") or (right and "out of" not in run.error)
-    calm = calm and "out of" not in str(error)
-    if calm and right and run.ended == "cut" and not way.walk.pocket:
+    # Running out of mistakes may raise. Running off the end of the data means that it wants more rows.
+    calm = run.ended not in ("raised", "stuck") or right
+    short = (error and error.out_of_range) or (run.error.startswith("IndexError") and "out of" in run.error)
+    if calm and not short and right and run.ended == "cut" and not way.walk.pocket:
         # Sized for other data, it may wait for ever to count as many right points as that has.
         calm = not replace(way).follow(data, 80, 1)[0].open_ended
+    right_pocket = right and "size 0" in run.error + (error.words if error else "")
     both = _both_classes(way.walk, data)
     return Quality(
-        WALK, 1 if likeness > 0.985 else round(likeness, 2), both, round(legal, 2) * both, calm, right
+        WALK,
+        1 if likeness > 0.985 else round(likeness, 2),
+        both,
+        round(legal, 2) * both,
+        -1 if short and not right_pocket else calm,
+        right,
     )
 
 
@@ -135,20 +146,23 @@ def _unseen(way: Way, data: Data, surveyed: Outcome, bias_off: bool) -> tuple[an
 
 
 def search(
-    choices: Mapping[str, Sequence[Any]], attempt: Callable[..., Attempt], combinations: int
+    current: Current, choices: Mapping[str, Sequence[Any]], attempt: Callable[..., Attempt], combinations: int
 ) -> Attempt:
     """Change one choice at a time while that helps. If no walk is found so, try so many combinations."""
     tried: dict[tuple[Any, ...], Attempt] = {}
+    efforts = [0, 0]  # on attempts that found nothing, and on the others
 
     def at(picks: tuple[Any, ...]) -> Attempt:
         if picks not in tried:
+            before = current.spent
             tried[picks] = attempt(**dict(zip(choices, picks, strict=True)))
+            efforts[tried[picks].found] += current.spent - before
         return tried[picks]
 
     def done(best: tuple[Any, ...]) -> bool:
         # What went into finding a walk must not keep it from being read well.
-        effort = sum(each.effort for each in tried.values() if each.found == at(best).found)
-        return at(best).perfect or effort > MOST_EFFORT
+        found = at(best).found
+        return at(best).perfect or efforts[found] > MOST_EFFORT or current.spent > (3 + found) * MOST_EFFORT
 
     def climb(best: tuple[Any, ...]) -> tuple[Any, ...]:
         for _ in range(3):
@@ -179,9 +193,9 @@ def _settled(axis: str, rank: int, best: Attempt) -> bool:
     if axis == "features" or (axis == "ones" and own_bias):
         return True
     # The second form differs from the first only in its labels.
-    raised = best.error is not None and not best.quality.calm
+    raised = best.error is not None and best.quality.calm < 1
     return not raised and (
-        (axis == "form" and rank > 1) or axis == "separators" or (axis == "rows" and best.quality.calm)
+        (axis == "form" and rank > 1) or axis == "separators" or (axis == "rows" and best.quality.calm > 0)
     )
 
 

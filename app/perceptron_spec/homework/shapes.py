@@ -12,6 +12,9 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "columns": ("{X}.T.copy()", "{y}[None].copy()"),
     "columns, with flat labels": ("{X}.T.copy()", "{y}.copy()"),
     "lists": ("{X}.tolist()", "{y}.tolist()"),
+    "rows, with the labels in a list": ("{X}.copy()", "{y}.tolist()"),
+    "a list of rows": ("list({X}.copy())", "{y}.tolist()"),
+    "a list of columns": ("[np.asmatrix(x).T for x in {X}]", "{y}.tolist()"),
     "matrices": ("np.asmatrix({X}.copy())", "np.asmatrix({y}.copy()).T"),
     "a data frame": ("pd.DataFrame({X}.copy())", "pd.Series({y}.copy())"),
     "one table": ("np.c_[{X}, {y}]", None),
@@ -25,6 +28,7 @@ ONES = {
     "": "{X}",
     "first": "np.c_[np.ones(len({X})), {X}]",
     "last": "np.c_[{X}, np.ones(len({X}))]",
+    "last, as -1": "np.c_[{X}, -np.ones(len({X}))]",
     "first, as -1": "np.c_[-np.ones(len({X})), {X}]",
 }
 STARTS = {"flat": "{w}", "column": "{w}[:, None]", "list": "{w}.tolist()", "row": "{w}[None]"}

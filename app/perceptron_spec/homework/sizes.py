@@ -25,6 +25,7 @@ class Sizes:
         counts = sorted((n for n in rounded if ROWS < n <= 1000), key=lambda n: (n not in (400, 500, 100), n))
         return Sizes(
             list(dict.fromkeys(n for n in (features, 4, 2, *widths) if n and n > 1))[:8],
-            list(dict.fromkeys(n for n in (ROWS, rows, *counts) if n))[:6],
+            # The fewest rows that it runs on are the number that it was written for.
+            list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),
         )

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+_SLOW = {"iloc": 40, "loc": 40, "iterrows": 40, "insert": 8, "concatenate": 3, "hstack": 3, "append": 1}
+
 
 def turn_weight(loop: ast.For | ast.While) -> int:
     """Rough microseconds for one turn, from the calls in it. Those of numpy and pandas cost most."""
@@ -15,10 +17,8 @@ def turn_weight(loop: ast.For | ast.While) -> int:
     }
     nodes = [each for each in ast.walk(loop) if each not in inner]
     calls = [each.func for each in nodes if isinstance(each, ast.Call)]
-    slow = sum(
-        last_name(each) in ("iloc", "loc", "insert", "append", "concatenate", "hstack") for each in nodes
-    )
-    return 1 + len(calls) + sum(isinstance(each, ast.Attribute) for each in calls) + 3 * slow
+    slow = sum(_SLOW.get(last_name(each), 10 * isinstance(each, ast.comprehension)) for each in nodes)
+    return 1 + len(calls) + sum(isinstance(each, ast.Attribute) for each in calls) + slow
 
 
 def flat_targets(targets: list[ast.expr]) -> Iterator[ast.expr]:

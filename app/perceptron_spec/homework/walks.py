@@ -41,7 +41,9 @@ class Walk:
         )
 
 
-def find_walks(survey: Survey, data: Data, bias_off: bool = False) -> list[Walk]:
+def find_walks(
+    survey: Survey, data: Data, bias_off: bool = False, statement: int | None = None
+) -> list[Walk]:
     """The best reading of each stretch of training, the best first. Copies and sums move at the same time."""
 
     def rank(walk: Walk) -> tuple[float, ...]:
@@ -50,6 +52,7 @@ def find_walks(survey: Survey, data: Data, bias_off: bool = False) -> list[Walk]
         return round(likeness, 2), min(legal * steps, 3), not walk.restarts, legal * steps, steps, precise
 
     found = [walk for variable in survey.log for walk in _walks_of(variable, survey, data, bias_off)]
+    found = [walk for walk in found if statement in (None, walk.statement)]
     chosen: list[Walk] = []
     for walk in sorted(found, key=rank, reverse=True):
         if not any(walk.overlaps(other) for other in chosen):
@@ -150,7 +153,7 @@ def _update_sites(sites: Sequence[Site], along: set[int]) -> set[int]:
     return along | {
         site.id
         for site in sites
-        if site.recurs and (site.loops or site.scope not in looped)
+        if site.recurs and site.writes and (site.loops or site.scope not in looped)
         if (site.scope, site.loops) not in starts or (site.adds and site.loops) or (site.loops and not adding)
     }
 
@@ -160,12 +163,13 @@ def _best_reading(
 ) -> Walk | None:
     alone, span = replay([survey.log[variable]], updates, statement)
     drivers = _drivers(survey, updates)
+    # A number that never moves is its bias only if it is read in training, and no option turns it off.
+    mentioned = {name for loop in drivers for name in survey.hooks.loops[loop].mentions}
+    read = set() if bias_off else {each for name in mentioned for each in survey.hooks.reach(name)}
     readings = []
     times = [e.time for e in survey.log[variable] if e.site.id in updates and e.statement == statement]
     for position in positions(len(alone.states[0][0]), data.X.shape[1]):
-        options = (
-            _biases(variable, survey, span, alone.count, bias_off) if position == "apart" else [("", set())]
-        )
+        options = _biases(variable, survey, span, alone.count, read) if position == "apart" else [("", set())]
         for bias, bias_updates in options:
             sites, variables = updates | bias_updates, (variable, bias) if bias else (variable,)
             steps = replay([survey.log[name] for name in variables], sites, statement)[0] if bias else alone
@@ -192,7 +196,7 @@ def _drivers(survey: Survey, updates: frozenset[int]) -> frozenset[int]:
 
 
 def _biases(
-    variable: str, survey: Survey, span: tuple[int, int], count: int, bias_off: bool
+    variable: str, survey: Survey, span: tuple[int, int], count: int, read: set[str]
 ) -> Iterator[tuple[str, set[int]]]:
     """Numbers that go up and down while the weights move, and any beside them that is named as a bias."""
     home = re.sub(r"[^.:]*$", "", variable)
@@ -204,7 +208,11 @@ def _biases(
         during = [e for e in events if span[0] - 8 <= e.time <= span[1] + 8 and e.value and len(e.value) == 1]
         changed = [b.site.id for a, b in pairwise(during) if a.value != b.value]
         updates = _update_sites(sites, {id for id in changed if changed.count(id) >= max(count / 3, 2)})
-        named = BIAS_NAME.fullmatch(re.split("[.:]", name)[-1]) and name.startswith(home) and not bias_off
+        named = (
+            BIAS_NAME.fullmatch(re.split("[.:]", name)[-1])
+            and name.startswith(home)
+            and re.split("[.:]", name)[-1] in read
+        )
         if named or (
             updates
             and count / 2 <= len(changed) <= count * 8 + 2

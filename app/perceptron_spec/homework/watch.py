@@ -10,6 +10,7 @@ from perceptron_spec.homework.names import WEIGHTS_NAME
 from perceptron_spec.homework.steps import Numbers, numbers
 
 LOGGED = 1500  # values from one site
+TURNS_SAVED = 35_000  # of a statement that only has to set things up
 MOVES = 180  # changes at one site, after which a survey has seen enough of it
 
 
@@ -18,7 +19,8 @@ class Watch:
 
     def __init__(self, hooks: Hooks, turns: int) -> None:
         self.hooks, self.left = hooks, turns
-        self.cost, self.weights = [1] * len(hooks.loops), [loop.weight for loop in hooks.loops]
+        self.weights = [loop.weight for loop in hooks.loops]
+        self.cost = self.weights[:]
         self.turns = self.draws = self.prompts = self.statement = 0
         self.latest: int | None = None  # the loop that has turned since the last draw
         self.doomed: set[int] = set()
@@ -69,11 +71,11 @@ class Watch:
     def grow(self) -> None:
         """Make room for code that was instrumented since, by an import."""
         self.weights += [loop.weight for loop in self.hooks.loops[len(self.cost) :]]
-        self.cost += [1] * (len(self.hooks.loops) - len(self.cost))
+        self.cost += self.weights[len(self.cost) :]
 
     def pardon(self) -> None:
         for loop in self.doomed:
-            self.cost[loop] = 1
+            self.cost[loop] = self.weights[loop]
         self.doomed.clear()
 
     def active_loops(self) -> list[int]:
@@ -115,7 +117,8 @@ def index_key(site: Site, values: tuple[Any, ...]) -> object:
 class Survey(Watch):
     """Logs every short vector and number that is assigned, to find the weights among them."""
 
-    def __init__(self, hooks: Hooks, turns: int, widest: int) -> None:
+    def __init__(self, hooks: Hooks, turns: int, widest: int, first: int = 0) -> None:
+        self.first = first  # the statement from which it looks
         super().__init__(hooks, turns)
         self.allowance, self.widest, self.time = turns, widest, 0
         self.log: dict[str, list[Event]] = {}
@@ -129,7 +132,7 @@ class Survey(Watch):
         self.too_wide: set[str] = set()  # variables that were made for more features than there are
 
     def switches(self) -> list[bool]:
-        return [True] * len(self.hooks.on)
+        return [self.statement >= self.first] * len(self.hooks.on)
 
     def grow(self) -> None:
         super().grow()
@@ -138,7 +141,7 @@ class Survey(Watch):
     def next_statement(self, number: int) -> None:
         super().next_statement(number)
         self.pardon()
-        self.left, self.cut = self.allowance, False
+        self.left, self.cut = self.allowance - (TURNS_SAVED if number < self.first else 0), False
         self._logged.clear()
         self._moves.clear()
 
@@ -148,7 +151,7 @@ class Survey(Watch):
 
     def overdue(self, loop: int) -> None:
         """Give up on these loops, but let what follows them run."""
-        if self.turns > 12 * self.allowance * (self.statement + 1):
+        if self.turns > 4 * self.allowance * (self.statement + 1):
             super().overdue(loop)
         self.left = self.allowance
         self.skip()
@@ -194,6 +197,7 @@ class Survey(Watch):
 
     def _note(self, site: Site, value: Numbers | None, index: object, before: bool = False) -> None:
         self.time += 1
+        self.turns += 3
         self.log.setdefault(site.variable, []).append(
             Event(self.time, self.statement, site, value, index, before)
         )
@@ -206,9 +210,11 @@ class Current:
         self.hooks = hooks
         self.names: dict[str, Any] = {"__on__": hooks.on, "__Skip__": Skip}
         self.homes: list[dict[str, Any]] = [self.names]  # the namespaces that hold them
-        self.use(Watch(hooks, 10**6))
+        self.watch, self.spent = Watch(hooks, 10**6), 0  # turns, over all the runs so far
+        self.use(self.watch)
 
     def use(self, watch: Watch) -> None:
+        self.spent += self.watch.turns
         self.watch = watch
         self.hooks.on[:] = watch.switches()
         for home in self.homes:

@@ -77,6 +77,7 @@ class Way:
             if program:
                 program.server.serve(self.serving, data)
                 program.needed.clear()
+                program.running = self.reruns
             if program and self.reruns:
                 program.run(self.walk.statement if self.walk and not call else None)
                 if call:
@@ -96,7 +97,7 @@ class Way:
         if self.walk:
             watch: Watch = Recorder(self.plan, data, max_steps, patience, script=self.call is None)
         else:
-            watch = Watch(self.world.current.hooks, 300 * max_steps + 20 * rows**2 + patience)
+            watch = Watch(self.world.current.hooks, 1000 * max_steps + 80 * rows**2 + 5 * patience)
         outcome = self.execute(data, watch)
         kept, facts = outcome.kept, dict[str, Any]()
         if isinstance(watch, Recorder):
@@ -113,7 +114,7 @@ class Way:
             and outcome.error
             and not (isinstance(watch, Recorder) and watch.had_finished(outcome.error))
         ):
-            error, line = describe(outcome.error, self.world.file)
+            error, line, _ = describe(outcome.error, self.world.file)
             facts |= {"ended": "raised", "error": error, "line": line}
         elif watch.cut and isinstance(watch, Recorder):
             facts["ended"] = watch.ended
@@ -128,10 +129,7 @@ class Way:
             converged=bool(claim) if isinstance(claim, bool | np.bool_) else None,
             draws=watch.draws,
             open_ended=watch.open_ended,
-            work=50
-            + watch.turns
-            + 15 * len(facts.get("steps") or ())
-            + (8 * server.lines_read if server else 0),
+            work=50 + watch.turns + 15 * len(facts.get("steps") or ()) + (server.work if server else 0),
             **facts,
         )
         return run, outcome
@@ -142,7 +140,7 @@ class Way:
         data = Data(X, y, start, request.rate or 0.5, request.budget or 12, request.seed)
         run, outcome = self.follow(data, request.max_steps, PATIENCE * request.patient)
         if self.call and not outcome.error and request.queries:
-            self.world.current.use(Watch(self.world.current.hooks, 10**5))
+            self.world.current.use(Watch(self.world.current.hooks, 10**6))
             run = changed(run, predictions=self.call.predictions(outcome.names, np.array(request.queries)))
         if self.call and not outcome.error and request.patient and len(y) == 2:
             run = changed(run, changed_inputs=self.call.changed_inputs(outcome.names, data))

@@ -61,6 +61,8 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
     if not conventions.moves and not trial.moved:
         return broken("without a single update", "stops-early")
     if trial.run.draws > 1 or conventions.draws:
+        if trial.run.draws >= 4 * len(trial.case.y) and not pocket and trial.reach(trial) in (0, 1):
+            return broken("and in many long runs it never drew the last point", "stops-early")
         return Unseen("it stops after a streak of right draws")
     # A pocket's budget is often cut short by one pass over the data, and its steps show that.
     if conventions.heeds_budget and not (pocket and trial.steps is not None):
