@@ -13,7 +13,7 @@ from perceptron_spec.homework.hooks import Hooks
 from perceptron_spec.homework.search import Attempt, attempts, search
 from perceptron_spec.homework.shapes import FORMS, STARTS, Shape
 from perceptron_spec.homework.sizes import Sizes
-from perceptron_spec.homework.ways import Way, World
+from perceptron_spec.homework.ways import Way
 
 PERCEPTRON = re.compile(r"percep|pocket|pla($|[^a-z])|update_?weights", re.IGNORECASE)
 TRAINS = re.compile(r"fit|train|learn|update|run|" + PERCEPTRON.pattern, re.IGNORECASE)
@@ -47,10 +47,9 @@ def calls_of(name: str, target: Any, settings: dict[str, Any]) -> Iterator[Call]
         yield Call(name, target, method, groups, settings)
 
 
-def search_call(
-    world: World, call: Call, sizes: Sizes, text: str, serving: Serving | None, tries: int
-) -> Attempt:
-    """With a `serving`, the file's top level runs first, since the call reads what that sets up."""
+def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> Attempt:
+    """Where `base` reruns the file's top level, the call reads what that sets up."""
+    world, serving = base.world, base.serving if base.reruns else None
     call = _with_start_found(call, world.current.hooks)
     has = {parameter.role for group in call.parameters for parameter in group}
     given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
@@ -87,7 +86,7 @@ def search_call(
             low=shape["low"],
             absent=absent,
         )
-        way = Way(world, replace(call, shape=Shape(**shape)), laid_out, reruns=serving is not None)
+        way = replace(base, call=replace(call, shape=Shape(**shape)), serving=laid_out)
         found = attempts(way, bias_off, walks_only=walked)[0]
         walked |= bool(found.way.walk and len(found.way.walk.states) > 2)
         reading = found.way.walk or found.way.reader

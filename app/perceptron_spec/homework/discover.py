@@ -36,6 +36,7 @@ class Discovery:
     namespace: dict[str, Any] = field(default_factory=dict)
     errors: list[Failure] = field(default_factory=list)
     needed: list[str] = field(default_factory=list)
+    trainings: frozenset[int] = frozenset()  # the update sites that its top level ran
 
     def __post_init__(self) -> None:
         self.sizes = Sizes.of(self.text, self.job.features, self.job.rows)
@@ -55,6 +56,7 @@ class Discovery:
         script = run_script(self.world, Serving(self.sizes.features[0]))
         self.namespace, self.errors, self.needed = dict(program.namespace), program.errors, program.needed[:]
         serving = script[0].way.serving if program.server.opened else None
+        self.trainings = script[0].way.others
         inline = None if serving else program.inline.swaps()
         if inline:
             serving = Serving(inline[0], inline=inline[1])
@@ -105,7 +107,8 @@ class Discovery:
 
     def _search(self, call: Call, serving: Serving | None) -> None:
         tries = 400 if says_it_trains(call) else 0 if self._found() else 100
-        self.tried.append(callables.search_call(self.world, call, self.sizes, self.text, serving, tries))
+        base = Way(self.world, None, serving or Serving(), serving is not None, others=self.trainings)
+        self.tried.append(callables.search_call(base, call, self.sizes, self.text, tries))
 
     def _found(self) -> bool:
         return any(attempt.way.walk or attempt.perfect for attempt in self.tried)

@@ -118,6 +118,7 @@ class _Block:
         number = len(self.hooks.loops)
         counters = frozenset(names_in(node.target) if isinstance(node, ast.For) else ())
         mentions = frozenset(map(last_name, ast.walk(node)))
+        own_calls = len(mentions & self.hooks.calls.keys())
         open_ended = isinstance(node, ast.While) and not counts_to_a_cap(node)
         self.hooks.loops.append(
             Loop(
@@ -127,7 +128,7 @@ class _Block:
                 self.scope,
                 counters,
                 mentions,
-                turn_weight(node),
+                turn_weight(node) + 6 * own_calls,
                 open_ended,
             )
         )

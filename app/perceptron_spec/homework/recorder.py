@@ -208,8 +208,7 @@ class Recorder(Watch):
     def read(self) -> tuple[list[list[float]] | None, list[list[float]] | None]:
         """Its steps and its pockets."""
         self.steps.finish()
-        if not (self.cut and self.ended == "cut"):
-            self._note_pocket()
+        self._note_pocket()
         states, read = self.steps.states, self.walk.layout.read
         return [read(state) for state in states] if len(states[0][0]) == self.size else None, [
             read(state) for state in self.pockets

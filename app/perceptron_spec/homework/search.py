@@ -16,7 +16,7 @@ from perceptron_spec.homework.watch import Current, Survey
 from perceptron_spec.homework.ways import Outcome, Way
 
 TURNS = 40_000  # rough microseconds, for each statement of a survey
-MOST_EFFORT = 1_000_000  # rough microseconds, for one search
+MOST_EFFORT = 1_500_000  # rough microseconds, for one search
 NOTHING, ANSWER, WALK = range(3)
 
 
@@ -75,7 +75,7 @@ def attempts(way: Way, bias_off: bool = False, walks_only: bool = False) -> list
     base = Attempt(way, progress, next(iter(errors), None), fired)
     walks = find_walks(watch, data, bias_off, watch.statement if way.call else None)
     walks = [walk for walk in walks if len(walk.states) > 3 or not (base.error and base.error.out_of_range)]
-    others = frozenset(site for walk in walks for site in walk.updates)
+    others = way.others.union(*(walk.updates for walk in walks))
     walks = walks[:1] if way.call else walks
     if (
         way.call
@@ -136,12 +136,12 @@ def _both_classes(walk: Walk, data: Data) -> bool:
 def _unseen(way: Way, data: Data, surveyed: Outcome, bias_off: bool) -> tuple[answers.Reader, int] | None:
     if not surveyed.error and not answers.best_unseen([(surveyed.kept, data)], bias_off):
         return None
-    runs = [(way.follow(data, 400, 0)[1].kept, data)]
+    runs = [(way.follow(data, 120, 0)[1].kept, data)]
     first = answers.best_unseen(runs, bias_off)
     biased = (each for each in answers.readers(runs[0][0], data.X.shape[1], [1.0]) if each.bias_fits)
     if first and any(reader.layout.position != "absent" for reader in biased):
         off = data_for(way, "off")
-        runs.append((way.follow(off, 400, 0)[1].kept, off))
+        runs.append((way.follow(off, 120, 0)[1].kept, off))
     return answers.best_unseen(runs, bias_off) if runs[-1][0] else first
 
 
@@ -162,7 +162,7 @@ def search(
     def done(best: tuple[Any, ...]) -> bool:
         # What went into finding a walk must not keep it from being read well.
         found = at(best).found
-        return at(best).perfect or efforts[found] > MOST_EFFORT or current.spent > (3 + found) * MOST_EFFORT
+        return at(best).perfect or efforts[found] > MOST_EFFORT or current.spent > (2 + found) * MOST_EFFORT
 
     def climb(best: tuple[Any, ...]) -> tuple[Any, ...]:
         for _ in range(3):

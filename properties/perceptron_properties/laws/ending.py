@@ -41,7 +41,7 @@ def _owns_a_tie(trial: Trial, end: Array) -> bool:
     if (
         not trial.run.predictions
         or trial.conventions.ties != ("mistake",)
-        or trial.rule.algorithm == "pocket"
+        or trial.rule.algorithm in ("pocket", "averaged")
     ):
         return False
     labels = trial.case.y[:4]

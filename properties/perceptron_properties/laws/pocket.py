@@ -55,7 +55,12 @@ def pocket_best(trial: Trial) -> Outcome:
     if steps is None:
         return Unseen("the weights that it examined could not be seen")
     unfilled = not answer.any() or (trial.run.pockets is not None and len(trial.run.pockets) == 1)
-    if not (unfilled or trial.same(steps, answer).any() or any(parallel(answer, state) for state in steps)):
+    if not (
+        unfilled
+        or trial.run.ended == "cut"
+        or trial.same(steps, answer).any()
+        or any(parallel(answer, state) for state in steps)
+    ):
         return Broken("weights that it had along the way", f"it answered {words.weights(answer)}")
     most = trial.errors(steps)[1]
     errors = trial.errors(answer)[0]
