@@ -61,7 +61,7 @@ def best_layout(
     moving = data.X * moves[:, :-1].any(axis=0)
     rows = np.abs(cosines(moves[:, :-1], moving)).argmax(axis=1)
     rates = (moves[:, :-1] * moving[rows]).sum(axis=1) / (moving[rows] ** 2).sum(axis=1).clip(1e-300)
-    ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.6g}")
+    ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.5g}")
     sizes = np.abs(rates) / (np.median(np.abs(rates)) or 1)
     steady = (np.abs(sizes[:, None] - [0.5, 1, 2]) < 1e-4).any(axis=1)
     batch = (np.abs(angles).max(axis=1) < EXACT).any()
@@ -78,7 +78,9 @@ def best_layout(
         return float(fits.mean())
 
     sign = -1.0 if ratio < 0 else 1.0
-    shares = {scale: legal(scale) for scale in dict.fromkeys((sign, ratio or 1.0, 1.0, -1.0))}
+    # Within the vector, a bias that steps by another size most likely has that as its input.
+    likeliest = (sign, ratio or 1.0) if position == "apart" or batch else (ratio or 1.0, sign)
+    shares = {scale: legal(scale) for scale in dict.fromkeys((*likeliest, 1.0, -1.0))}
     scale = max(shares, key=shares.__getitem__)
     likeness = 1.0 if shares[scale] == 1 else _likeness(raw[:, :-1], z, named)
     chosen = scale if shares[scale] > 0.9 else sign if likeness > 0.999 else 1.0

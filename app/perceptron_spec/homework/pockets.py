@@ -16,7 +16,7 @@ def with_pocket(walk: Walk, survey: Survey, data: Data) -> Walk:
     """The walk, read again from a survey on noisy data, with its pocket if it has one."""
     steps, span = replay([survey.log.get(name, []) for name in walk.variables], walk.updates, walk.statement)
     layout, fit = best_layout(walk.layout.position, steps.states, data)
-    if fit[0] == 1 and len(steps.states) > len(walk.states):
+    if fit[0] == 1 and len(steps.states) > min(len(walk.states), 20):
         walk = replace(walk, layout=layout)
     end = steps.ended_at or span[1] + 50
     sites, vectors = survey.hooks.sites.values(), {state[VECTOR] for state in steps.states}
@@ -33,7 +33,8 @@ def with_pocket(walk: Walk, survey: Survey, data: Data) -> Walk:
         }
         taken = [event for event in taken if not event.site.elementwise or event.part == last[event.site.id]]
         ours = [event for event in taken if event.value in vectors]
-        if not ours or len(ours) < 0.8 * len(taken):
+        passes_over = len({event.value for event in ours}) < max(len(vectors) - 2, 3)
+        if not ours or len(ours) < 0.8 * len(taken) or not passes_over:
             continue
         if not any(_after_a_comparison(site, survey) or site.selects for site in keeps) and not _lags(
             ours, walk, survey

@@ -33,7 +33,7 @@ def probe(features: int, rows: int, kind: Kind = "through") -> Data:
     generator = np.random.RandomState(features)
     teacher = np.resize([1.0, -0.75, 0.5, 1.25, -1.5], features)
     X = (2 * generator.randint(-32, 32, (40 * rows + 200, features)) + 1) / 32
-    scores = X @ teacher / np.linalg.norm(teacher) + (0.75 if kind == "off" else 0)
+    scores = X @ teacher / np.linalg.norm(teacher) + (0.75 if kind in ("off", "noisy") else 0)
     # Points near the boundary make the walk long enough to be told from other variables.
     widest = (
         np.resize([0.6, 0.6, 9 if features == 2 else 0.6], len(X))

@@ -7,6 +7,7 @@ import os
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -32,6 +33,7 @@ class Program:
         self.name, self.hooks, self.server = name, Hooks(), Server()
         self.current = Current(self.hooks)
         self.inline = Inline()
+        self.progress = 0  # the turns before its first error
         self.running = False  # its top level, which may read its data from standard input
         self.imports: set[str] = set()
         self.needed: list[str] = []  # the missing modules that were called
@@ -53,7 +55,11 @@ class Program:
         self.statements = self._compile(tree, name)
         restore_numpy()
         time.sleep = os.chdir = os.system = lambda *arguments: None  # type: ignore[assignment]
+        os.path.isfile, os.path.exists = map(self._sees_every_file, (os.path.isfile, os.path.exists))
         self._take_over()
+
+    def _sees_every_file(self, test: Callable[[Any], bool]) -> Any:
+        return lambda path: sys._getframe(1).f_builtins is self._builtins or test(path)
 
     def _compile(self, tree: ast.Module, file: str) -> list[CodeType]:
         nodes = [part for node in tree.body for part in (node.body if _is_main(node) else [node])]  # type: ignore[attr-defined]
@@ -69,7 +75,7 @@ class Program:
         """Run it afresh. Only the `last` statement may raise, so a failed cell costs the others nothing."""
         first_run = not self.namespace
         module = sys.modules[MAIN] = ModuleType(MAIN)
-        self.namespace, self.errors = vars(module), []
+        self.namespace, self.errors, self.progress = vars(module), [], 0
         self.namespace.update(__builtins__=self._builtins, __file__=self.name)
         sys.stdin, sys.argv = Input(self.server), [self.name, *self.arguments]
         for number, code in enumerate(self.statements[: None if last is None else last + 1]):
@@ -79,6 +85,7 @@ class Program:
             except (Exception, SystemExit, Cut, Skip) as error:
                 if number == last:
                     raise
+                self.progress = self.progress or self.current.watch.turns
                 self.errors += [] if isinstance(error, Cut | Skip) else [describe(error, self.name)]
             if first_run:
                 self.inline.note(number, self.namespace)

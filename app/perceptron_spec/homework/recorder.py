@@ -99,7 +99,7 @@ class Recorder(Watch):
         if steps.over:
             return self._end("returned") if self.hooks.sites[switch].adds else None
         site = self.hooks.sites[switch]
-        if steps.update(part, seen, index_key(site, index) if index else site.index, site.writes, site.line):
+        if steps.update(part, seen, index_key(site, index) if index else site.index, site.line):
             self.left, self.stage, self.draws = self.rest, 0, 0
             if len(steps.states) > self.max_steps or (self.turns > self.most_turns and len(steps.states) > 3):
                 steps.forget()

@@ -141,6 +141,12 @@ def _as_sweeper(way: Way) -> Way:
     if not call or call.roles & {"budget", "options"} or way.reruns or call.method == "":
         return way
     has_start = any(p.role == "start" for group in call.parameters for p in group)
+    if not way.walk and call.method:
+        again = replace(way, call=replace(call, repeat=True))
+        noisy = data_for(way, "noisy", budget=1)
+        tries = noisy, replace(noisy, seed=1), replace(noisy, budget=2)
+        once, reseeded, twice = (again.follow(data, 60, 0)[0].weights for data in tries)
+        return again if once and twice and once == reseeded != twice else way
     if not way.walk:
         sweeps = "start" in call.roles and "negatives" in call.roles and way.reader
         return replace(way, call=replace(call, repeat=way.reader or False)) if sweeps else way
@@ -154,13 +160,13 @@ def _as_sweeper(way: Way) -> Way:
         replace(call, repeat=way.reader or True, shape=replace(call.shape, start=s, extra=extra))
         for s in starts
     ]
-    once = len(_steps(way, "noisy"))
-    for again in [*calls, *([replace(call, repeat=True)] if call.method else [])]:
-        repeated = replace(way, call=again)
+    single = len(_steps(way, "noisy"))
+    for each in [*calls, *([replace(call, repeat=True)] if call.method else [])]:
+        repeated = replace(way, call=each)
         run, outcome = repeated.follow(data_for(way, "noisy", budget=3), 200, 0)
         if not outcome.error and (
-            len(run.steps or []) > once
-            or ("start" in again.roles and (once == 1 or "negatives" in again.roles))
+            len(run.steps or []) > single
+            or ("start" in each.roles and (single == 1 or "negatives" in each.roles))
         ):
             return repeated
     return way

@@ -94,7 +94,14 @@ def parameters(
         [Parameter(p.name, changes.get(p, p.role), p.required, p.by_name, p.value) for p in group]
         for group in found
     ]
-    return [[p for p in group if p.required or p.role in (*_OPTIONAL, "set")] for group in recast]
+    return [
+        [p for p in group if p.required or p.role in (*_OPTIONAL, "set") or _is_unset_path(p)]
+        for group in recast
+    ]
+
+
+def _is_unset_path(parameter: Parameter) -> bool:
+    return parameter.role.endswith("path") and parameter.value is None and "save" not in parameter.name
 
 
 def _parameters(

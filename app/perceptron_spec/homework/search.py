@@ -71,10 +71,18 @@ def attempts(way: Way, bias_off: bool = False, walks_only: bool = False) -> list
         else []
     )
     fired = frozenset(event.site.id for events in watch.log.values() for event in events[:40])
-    progress = Quality(legal=-len(errors), progress=min(watch.laps.total() / len(data.y), 2))
+    turns = program.progress if program and errors and not way.call else watch.turns
+    progress = Quality(legal=-len(errors), progress=min(turns / len(data.y), 100))
     base = Attempt(way, progress, next(iter(errors), None), fired)
     walks = find_walks(watch, data, bias_off, watch.statement if way.call else None)
     walks = [walk for walk in walks if len(walk.states) > 3 or not (base.error and base.error.out_of_range)]
+    # If the data would not load, odd steps are no surprise.
+    unloaded = [
+        error.line
+        for error in errors
+        if error.words.startswith(("IndexError", "ValueError")) and not way.call
+    ]
+    walks = [walk for walk in walks if walk.fit[0] == 1 or not _before(unloaded, walk, watch)]
     others = way.others.union(*(walk.updates for walk in walks))
     walks = walks[:1] if way.call else walks
     if (
@@ -91,6 +99,14 @@ def attempts(way: Way, bias_off: bool = False, walks_only: bool = False) -> list
             replace(base, way=w, quality=_quality(w, data, None), fired=_during(watch, w)) for w in ways
         ] or [base]
     return [replace(base, way=each, quality=_quality(each, data, base.error)) for each in ways] or [base]
+
+
+def _before(lines: Sequence[int | None], walk: Walk, watch: Survey) -> bool:
+    first = min(
+        (watch.hooks.loops[loop].first for loop in walk.drivers if not watch.hooks.loops[loop].scope),
+        default=0,
+    )
+    return any(line and line < first for line in lines)
 
 
 def _during(watch: Survey, way: Way) -> frozenset[int]:

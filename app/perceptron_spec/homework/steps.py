@@ -85,8 +85,8 @@ class Steps:
             self.now[part] = value
             self.states[0] = (value, self.states[0][1]) if part == VECTOR else (self.states[0][0], value)
 
-    def update(self, part: int, value: Numbers, index: Hashable, writes: bool, line: int) -> bool:
-        """Whether it changed anything. A site that `writes` takes part in an update even if it adds 0."""
+    def update(self, part: int, value: Numbers, index: Hashable, line: int) -> bool:
+        """Whether it changed anything. It takes part in an update even if it adds 0."""
         if (
             part == VECTOR and len(self.now[part]) == 1 and not self.count
         ):  # w = 0, spread by the first update
@@ -95,7 +95,7 @@ class Steps:
             self.begin(part, value)
             return False
         changed = value != self.now[part]
-        if self.over or not (changed or writes):
+        if self.over:
             return False
         if (part, index) in self._written:
             self.finish()

@@ -150,12 +150,20 @@ def _update_sites(sites: Sequence[Site], along: set[int]) -> set[int]:
     }
     looped = {site.scope for site in sites if site.loops and (site.recurs or site.id in along)}
     adding = any(site.adds for site in sites if site.recurs)
-    return along | {
-        site.id
-        for site in sites
-        if site.recurs and site.writes and (site.loops or site.scope not in looped)
-        if (site.scope, site.loops) not in starts or (site.adds and site.loops) or (site.loops and not adding)
-    }
+    # `w[0] = old + step`, in a loop over the points
+    unrolled = {s.id for s in sites if s.moves and s.loops and s.index and not s.elementwise and s.adds}
+    return (
+        along
+        | unrolled
+        | {
+            site.id
+            for site in sites
+            if site.recurs and site.writes and (site.loops or site.scope not in looped)
+            if (site.scope, site.loops) not in starts
+            or (site.adds and site.loops)
+            or (site.loops and not adding)
+        }
+    )
 
 
 def _best_reading(
@@ -238,7 +246,7 @@ def replay(
                 steps.found_at(part, event.value)
         elif not ours:
             steps.begin(part, event.value)
-        elif steps.update(part, event.value, event.part, event.site.writes, event.site.line):
+        elif steps.update(part, event.value, event.part, event.site.line):
             times.append(event.time)
         if steps.over:
             steps.ended_at = event.time
