@@ -105,14 +105,14 @@ def matching(kept: Any, features: int, layout: Layout, target: Sequence[float]) 
     )
 
 
-def resembling(kept: Any, features: int, layout: Layout, live: Sequence[float]) -> Reader | None:
-    """A reader of other weights than the live ones, such as their mean, laid out as they are."""
+def resembling(kept: Any, features: int, layout: Layout, live: Sequence[float], name: str) -> Reader | None:
+    """A reader of other weights than the live ones, such as their mean, laid out as those in `name` are."""
     for reader in readers(kept, features, [layout.scale]):
         weights = reader.read(kept, features)
         if (
             weights
             and reader.layout == layout
-            and reader.named
+            and (reader.named or name == f".{reader.vector[-1]}")
             and reader.bias_fits
             and -1 not in reader.vector
             and reader.vector != ("weights",)  # its start, which it need not change

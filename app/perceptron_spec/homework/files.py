@@ -52,9 +52,9 @@ class Server:
         self.work += 8 * len(self.data.y)
         return self.data.X if self.serving.train in (None, name) else held_out(self.data.X)
 
-    def text(self, path: Any, header: int = 0, separator: Any = None) -> str:
+    def text(self, path: Any, header: int = 0, separator: Any = None, tabbed: bool = False) -> str:
         serving = self.serving
-        between, before = (separator,) * 2 if separator in (",", ";", "|") else serving.separators
+        between, before = (separator,) * 2 if separator in (",", ";", "|") or tabbed else serving.separators
         rows = [list(map(repr, row)) for row in self.points(path).tolist()]
         rows = [[str(number), *row] for number, row in enumerate(rows, 1)] if serving.numbered else rows
         labels = ["1" if label > 0 else str(serving.low) for label in self.data.y.tolist()]
@@ -102,8 +102,10 @@ class Server:
                     if options.get("delim_whitespace")
                     else separator
                 )
+                # One name for each column rules out the NTU file's mix of spaces and a tab.
+                tabbed = separator == "\t" and len(options.get("names") or ()) > 2
                 path = io.StringIO(
-                    self.text(path, header + (skipped if isinstance(skipped, int) else 0), separator)
+                    self.text(path, header + (skipped if isinstance(skipped, int) else 0), separator, tabbed)
                 )
             self.work += 2500 * titled
             if options.pop("delim_whitespace", False):

@@ -86,7 +86,7 @@ def _with_answer(way: Way, asked: Algorithm | None) -> Way:
         noisy = [way.follow(data_for(way, "noisy", budget), 400, DISCOVERY_PATIENCE) for budget in budgets]
     if walk and run.steps:
         live = answers.matching(kept, features, walk.layout, run.steps[-1])
-        other = answers.resembling(kept, features, walk.layout, run.steps[-1])
+        other = answers.resembling(kept, features, walk.layout, run.steps[-1], walk.variables[0])
         averaged = "averaged" in (asked, named_as(way)) or (
             other and other.vector[0] == "result" and live and live.vector[0] != "result"
         )

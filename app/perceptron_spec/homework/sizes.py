@@ -19,12 +19,11 @@ class Sizes:
         """`features` and `rows` are an assignment's."""
         numbers = list(dict.fromkeys(map(int, re.findall(r"(?<![\w.])\d{1,4}(?![\w.])", text))))
         widths = [width for number in numbers if 3 <= number <= 30 for width in (number, number - 1)]
-        widths.sort(key=lambda width: width not in (3, 10))
         # `randint(0, 399)` draws from 400.
         rounded = (n + (n % 50 == 49 or n & (n + 1) == 0) for n in numbers)
         counts = sorted((n for n in rounded if ROWS < n <= 1000), key=lambda n: (n not in (400, 500, 100), n))
         return Sizes(
-            list(dict.fromkeys(n for n in (features, 4, 2, *widths) if n and n > 1))[:8],
+            list(dict.fromkeys(n for n in (features, 4, 2, 10, 3, *widths) if n and n > 1))[:8],
             # The fewest rows that it runs on are the number that it was written for.
             list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),
