@@ -32,6 +32,8 @@ LOADERS = {
     "rows made ready": "table = np.zeros((400, 5))\nfor i, line in enumerate(open('d')):\n    table[i] = line.split()\n",
     "its own data": "table = np.array([[0, 0, -1], [0, 1, -1], [1, 0, -1], [1, 1, 1]])\n",
     "a prompt": "table = np.loadtxt(input('file? '))\n",
+    "arrays of one number": "def load(t):\n    t[0, 0] = t[0, :1]\n    return t + 0 * float(t[0, :1])\n"
+    "table = load(np.loadtxt('d'))\n",
     "removed names": "table = np.mat(np.loadtxt('d', dtype=np.float)).A\n",
 }
 

@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from perceptron_spec.homework import old_numpy
 from perceptron_spec.homework.files import READERS, Input, Server
 from perceptron_spec.homework.hooks import Cut, Hooks, Skip
 from perceptron_spec.homework.inline import Inline
 from perceptron_spec.homework.instrument import instrument
 from perceptron_spec.homework.shapes import evaluate
-from perceptron_spec.homework.standins import SCENERY, Missing, StandIn, restore_numpy
+from perceptron_spec.homework.standins import SCENERY, Missing, StandIn
 from perceptron_spec.homework.watch import Current
 
 ANSWER = "50"  # to any prompt: it is no `q`, and will do for a count, a rate or a file's name
@@ -46,6 +47,7 @@ class Program:
             **dict.fromkeys(("input", "raw_input"), self._prompt),
             **dict.fromkeys(("exit", "quit"), sys.exit),
             "open": self.server.open,
+            "__as_number__": old_numpy.as_number,
             "__import__": self._import,
             "get_ipython": StandIn("IPython", self.needed.append),
         }
@@ -53,7 +55,7 @@ class Program:
         tree = ast.parse(text)
         self.arguments = ["train.dat", "test.dat"] if "argv[" in text else []
         self.statements = self._compile(tree, name)
-        restore_numpy()
+        old_numpy.restore_names()
         time.sleep = os.chdir = os.system = lambda *arguments: None  # type: ignore[assignment]
         os.path.isfile, os.path.exists = map(self._sees_every_file, (os.path.isfile, os.path.exists))
         self._take_over()
@@ -65,7 +67,9 @@ class Program:
         nodes = [part for node in tree.body for part in (node.body if _is_main(node) else [node])]  # type: ignore[attr-defined]
         future = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
         blocks = [
-            instrument(ast.Module([node], []), self.hooks, file).body for node in nodes if node not in future
+            old_numpy.ArraysOfOne().visit(instrument(ast.Module([node], []), self.hooks, file)).body
+            for node in nodes
+            if node not in future
         ]
         return [
             compile(ast.Module([*future, *block], []), file, "exec", dont_inherit=True) for block in blocks

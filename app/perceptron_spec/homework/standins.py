@@ -1,4 +1,4 @@
-"""Stand-ins for plots, progress bars and missing modules, and for names that libraries have removed."""
+"""Stand-ins for plots, progress bars and missing modules."""
 
 import dis
 import re
@@ -96,46 +96,3 @@ class Progress:
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         return lambda *arguments, **options: None
-
-
-def restore_numpy() -> None:
-    """Bring back what homework of a few years ago relies on."""
-    strict = np.array
-
-    def array(values: Any, *arguments: Any, **options: Any) -> Any:
-        try:
-            return strict(values, *arguments, **options)
-        except ValueError:  # ragged rows, such as (point, label) pairs, used to make an array of objects
-            if arguments or options:
-                raise
-            return strict(values, dtype=object)
-
-    removed = {
-        **{kind.__name__: kind for kind in (float, int, bool, object, str, complex)},
-        **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), np.inf),
-        "NaN": np.nan,
-        "float_": np.float64,
-        "mat": np.asmatrix,
-        "product": np.prod,
-        "row_stack": np.vstack,
-        "alltrue": np.all,
-        "sometrue": np.any,
-        "asscalar": lambda value: value.item(),
-        "asfarray": lambda values, dtype=float: np.asarray(values, dtype),
-    }
-    for name in removed.keys() - vars(np).keys():
-        setattr(np, name, removed[name])
-    # `from numpy import *` brings `mat`, and used to leave Python's own `max` and the like alone.
-    np.__all__[:] = {*np.__all__, *removed} - {
-        "float",
-        "int",
-        "bool",
-        "object",
-        "str",
-        "complex",
-        "max",
-        "min",
-        "abs",
-        "round",
-    }
-    np.array = array  # type: ignore[assignment]

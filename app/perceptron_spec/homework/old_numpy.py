@@ -1,0 +1,90 @@
+"""Bring back what homework of a few years ago relies on, and numpy has since removed."""
+
+import ast
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+
+def restore_names() -> None:
+    strict = np.array
+
+    def array(values: Any, *arguments: Any, **options: Any) -> Any:
+        try:
+            return strict(values, *arguments, **options)
+        except ValueError:  # ragged rows, such as (point, label) pairs, used to make an array of objects
+            if arguments or options:
+                raise
+            return strict(values, dtype=object)
+
+    removed = {
+        **{kind.__name__: kind for kind in (float, int, bool, object, str, complex)},
+        **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), np.inf),
+        "NaN": np.nan,
+        "float_": np.float64,
+        "mat": np.asmatrix,
+        "product": np.prod,
+        "row_stack": np.vstack,
+        "alltrue": np.all,
+        "sometrue": np.any,
+        "asscalar": lambda value: value.item(),
+        "asfarray": lambda values, dtype=float: np.asarray(values, dtype),
+    }
+    for name in removed.keys() - vars(np).keys():
+        setattr(np, name, removed[name])
+    # `from numpy import *` brings `mat`, and used to leave Python's own `max` and the like alone.
+    np.__all__[:] = {*np.__all__, *removed} - {
+        "float",
+        "int",
+        "bool",
+        "object",
+        "str",
+        "complex",
+        "max",
+        "min",
+        "abs",
+        "round",
+    }
+    np.array = array  # type: ignore[assignment]
+
+
+def as_number(value: Any) -> Any:
+    return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+
+
+class ArraysOfOne(ast.NodeTransformer):
+    """An array of one number used to pass for that number, as in `float(score)`, `w[0] += y` or `'%f' % b`."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if getattr(node.func, "id", "") in ("int", "float") and len(node.args) == 1:
+            node.args = [_as_number(node.args[0])]
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Mod) and isinstance(getattr(node.left, "value", None), str):
+            if isinstance(node.right, ast.Tuple):
+                node.right.elts = list(map(_as_number, node.right.elts))
+            else:
+                node.right = _as_number(node.right)
+        return node
+
+    def visit_Assign(self, node: ast.Assign | ast.AugAssign) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.targets[0] if isinstance(node, ast.Assign) else node.target, ast.Subscript):
+            return node
+        again = deepcopy(node)
+        again.value = _as_number(again.value)
+        retry = ast.ExceptHandler(ast.Name("ValueError", ast.Load()), None, [again])
+        return ast.fix_missing_locations(ast.copy_location(ast.Try([node], [retry], [], []), node))
+
+    visit_AugAssign = visit_Assign
+
+
+def _as_number(node: ast.expr) -> ast.expr:
+    if isinstance(node, ast.Starred):
+        return node
+    call = ast.Call(ast.Name("__as_number__", ast.Load()), [node], [])
+    return ast.fix_missing_locations(ast.copy_location(call, node))
