@@ -41,6 +41,10 @@ def _steps(case: Case, trial: Trial, broken: Broken) -> list[Step]:
         return []
     legal, frame, steps = replay.legal_steps(trial), trial.frame, []
     end = len(legal) if broken.step is None else broken.step + 1
+    if trial.rule.algorithm == "pocket" and broken.step is None and broken.right_weights is not None:
+        end = (
+            int(trial.same(trial.steps, broken.right_weights).argmax()) or end
+        )  # up to what it should have kept
     rows = replay.legal_rows(trial)
     for step in range(max(end - SHOWN_STEPS, 0), end):
         before, after = trial.steps[step : step + 2]

@@ -14,11 +14,10 @@ from perceptron_properties.probing import probe
 from perceptron_properties.required import assignment_law, describe
 from perceptron_properties.results import results
 from perceptron_properties.runs import Learner
-from perceptron_properties.tally import Tally, try_the_bank
+from perceptron_properties.tally import ENOUGH, Tally, try_the_bank
 from perceptron_properties.verdict import Algorithm, LawResult, LearnerResult
 
-# A pass needs evidence: from each group, one law that held on this many cases.
-ENOUGH = 8
+# A pass needs evidence from one law in each group.
 EVIDENCE: dict[Algorithm, list[tuple[str, ...]]] = {
     "pla": [("legal-steps",), ("converges",)],
     "batch": [("legal-steps",), ("converges",)],

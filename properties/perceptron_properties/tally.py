@@ -11,7 +11,8 @@ from perceptron_properties.runs import Abilities
 from perceptron_properties.trial import Trial
 
 # Where to stop, in `Run.work`. A learner with a fixed size is costly, as every case is filled to that size.
-WORK, FIXED_SIZE_WORK = 4_000_000, 1_200_000
+WORK, FIXED_SIZE_WORK = 4_000_000, 800_000
+ENOUGH = 8  # cases on which a law must hold, to count as evidence
 BATCHES = (8, 8, 8, 8, 16, 16, 32, 32, 64, 128, 200)
 
 
@@ -58,7 +59,8 @@ def try_the_bank(bench: Bench, tallies: list[Tally]) -> list[Trial]:
         for case, trial in zip(batch, bench.trials(batch, patient, persist=done <= 128), strict=False):
             record(case, trial)
         smallest = min((len(case.y) for tally in tallies for case, _, _ in tally.breaks), default=None)
-        costly = bench.work > (FIXED_SIZE_WORK if abilities.rows else WORK)
+        wanting = done < 96 and any(tally.law.id == "converges" and tally.held < ENOUGH for tally in tallies)
+        costly = bench.work > (FIXED_SIZE_WORK if abilities.rows else WORK) and not wanting
         if done >= 32 and (costly or (smallest is not None and (smallest <= 4 or done >= 256))):
             break
     return trials

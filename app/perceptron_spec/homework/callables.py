@@ -8,7 +8,7 @@ from typing import Any
 
 from perceptron_spec.homework import roles
 from perceptron_spec.homework.calls import Call
-from perceptron_spec.homework.files import SEPARATORS, Serving
+from perceptron_spec.homework.files import SEPARATORS
 from perceptron_spec.homework.hooks import Hooks
 from perceptron_spec.homework.search import Attempt, attempts, search
 from perceptron_spec.homework.shapes import FORMS, STARTS, Shape
@@ -76,32 +76,28 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
 
     walked = False
 
-    def attempt(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
+    def once(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
         nonlocal walked
-        laid_out = replace(
-            serving or Serving(),
-            features=features,
-            rows=rows,
-            separators=separators,
-            low=shape["low"],
-            absent=absent,
-        )
+        sized = replace(base.serving, features=features, rows=rows)
+        laid_out = replace(sized, separators=separators, low=shape["low"], absent=absent)
         way = replace(base, call=replace(call, shape=Shape(**shape)), serving=laid_out)
         found = attempts(way, bias_off, walks_only=walked)[0]
         walked |= bool(found.way.walk and len(found.way.walk.states) > 2)
+        return found
+
+    def attempt(features: int, ones: str, **rest: Any) -> Attempt:
+        """A column of ones can pass for a feature, so the two are settled together."""
+        found = once(features, ones=ones, **rest)
         reading = found.way.walk or found.way.reader
-        if given and not (shape["ones"] or bias_off) and reading and reading.layout.position == "absent":
-            # With no bias of its own, it can be given a column of ones, and so be tried on more.
+        if given and not (ones or bias_off) and reading and reading.layout.position == "absent":
+            # With no bias of its own, it can be given that column, and so be tried on more.
             for width in range(features, max(features - 2, 1), -1):
-                ones = attempt(
-                    width,
-                    rows,
-                    separators,
-                    absent,
-                    **{**shape, "ones": "last" if "negatives" in has else "first"},
-                )
-                if ones.quality[:2] >= found.quality[:2] and ones.perfect >= found.perfect:
-                    return ones
+                other = once(width, ones="last" if "negatives" in has else "first", **rest)
+                if other.quality[:2] >= found.quality[:2] and other.perfect >= found.perfect:
+                    return other
+        if ones and found.way.walk and found.quality.legal < 1 and features != sizes.features[0]:
+            other = once(features + 1, ones="", **rest)
+            return other if other.quality > found.quality else found
         return found
 
     return search(world.current, choices, attempt, tries)

@@ -166,6 +166,7 @@ class _Block:
             ]
             adds = any(isinstance(each, ast.Add | ast.Sub) for each in operators)
             counts = isinstance(getattr(value, "right", value), ast.Constant | ast.List | ast.JoinedStr)
+            counts = counts and not subscripts  # the dual form counts each point's updates
             named = bool(WEIGHTS_NAME.fullmatch(name))
             moves = not counts and ((adds and named) or ((adds or named) and (recurs or bool(self.loops))))
             steers = self.steers(node, root) if moves or recurs else ()

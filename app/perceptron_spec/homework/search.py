@@ -188,7 +188,7 @@ def search(
                         break
                     other = (*best[:place], value, *best[place + 1 :])
                     # A faulty program is no better for hanging less under labels that are not its own.
-                    fields = 4 if axis == "low" and at(best).way.walk and not at(other).perfect else None
+                    fields = 4 if axis == "low" and not at(other).perfect else None
                     best = other if at(other).quality[:fields] > at(best).quality[:fields] else best
         return best
 
