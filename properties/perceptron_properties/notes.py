@@ -18,7 +18,7 @@ def notes(trials: Sequence[Trial]) -> Iterator[str]:
     if counted and sum(abs(gap) == 1 for gap in counted) > len(counted) / 2:
         yield "count-off-by-one: its count of updates is off by one"
     endless = (t.run.open_ended for t in trials if t.case.overlap is not None)
-    if "budget" not in conventions.abilities.takes and any(endless):
+    if not conventions.heeds_budget and any(endless):
         yield "no-budget: it has no budget, so it never ends on data that no line separates"
     mishaps = (
         t.run.ended == "raised" or (t.run.ended == "stuck" and t.run.open_ended)

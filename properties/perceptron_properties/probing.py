@@ -60,7 +60,7 @@ def probe(bench: Bench, algorithm: Algorithm | None) -> None:
 
 
 def _seen(run: Run) -> object:
-    return run.steps, run.weights
+    return run.steps, run.weights, run.draws
 
 
 def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:

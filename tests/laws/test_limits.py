@@ -264,13 +264,14 @@ def test_inseparable():
     assert law(FLIPPED, weights=FIRST, converged=False) == "holds"
     assert law(FLIPPED, weights=FIRST, converged=True) == law(FLIPPED, converged=True) == "claims-convergence"
     # A budget of 2, on 3 points, allows 12 updates even if it is overrun by two passes.
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(12), open_ended=True) == "holds"
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), open_ended=True) == "ignores-budget"
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(14), open_ended=True) == "ignores-budget"
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13)) == "holds"  # it has a cap of its own
-    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), open_ended=True, takes=()) == "holds"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(12), heeds_budget=True) == "holds"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), heeds_budget=True) == "ignores-budget"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(14), heeds_budget=True) == "ignores-budget"
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13)) == "holds"  # it may be no budget
+    assert law(FLIPPED, ended="cut", budget=2, steps=updates(13), heeds_budget=True, takes=()) == "holds"
     assert (
-        law(FLIPPED, ended="cut", budget=2, steps=updates(13), open_ended=True, random_draws=True) == "holds"
+        law(FLIPPED, ended="cut", budget=2, steps=updates(13), heeds_budget=True, random_draws=True)
+        == "holds"
     )
     assert law(FLIPPED, ended="stuck") == "never-ends"
     assert law(FLIPPED, ended="stuck", steps=WALK) == "holds"
@@ -455,3 +456,18 @@ def test_a_break_quotes_the_step_that_broke_it():
         got("pocket-monotone", LINE, "pocket", pockets=held)
         == "next it held w = (0, 0), b = 1, with 3 errors"
     )
+
+
+def test_a_mistake_cannot_outlast_any_number_of_draws():
+    law, wrong = says("converges"), {"steps": [ZERO, FIRST], "random_draws": True}
+    assert law(draws=59, **wrong) == "unseen"
+    assert law(draws=60, **wrong) == "stops-early"  # 30 for each of the two points
+    assert law(draws=8, reach=1, **wrong) == "stops-early"
+    assert law(draws=7, reach=1, **wrong) == law(draws=8, reach=2, **wrong) == "unseen"
+
+
+def test_the_same_answer_on_far_more_budget_shows_budget_left():
+    stopped = trial(steps=[ZERO, FIRST], heeds_budget=True, budget=3)
+    assert not isinstance(LAWS["converges"].check(stopped), Broken)
+    stopped.rested = True
+    assert LAWS["converges"].check(stopped).fault == "stops-early"

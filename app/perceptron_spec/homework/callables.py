@@ -61,7 +61,9 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         "form": [form for form in forms if "frame" not in form or "pandas" in text] if given else ["rows"],
         "extra": [0, 1, -1] if has & {"features", "start"} or any(_preparations(call)) else [0],
         "features": [serving.features] if serving and serving.inline else sizes.features,
-        "unknown": ["50", "len(y)", "columns", "1", "None"] if "unknown" in has else ["50"],
+        "unknown": [*_modes(call, text), "50", "len(y)", "columns", "1", "None"]
+        if "unknown" in has
+        else ["50"],
         "prepare": ["", *_preparations(call)],
         "rows": sizes.rows,
         "separators": SEPARATORS if serving or not given else SEPARATORS[:1],
@@ -114,6 +116,13 @@ def _with_start_found(call: Call, hooks: Hooks) -> Call:
         return replace(parameter, role="start") if is_start else parameter
 
     return replace(call, parameters=[list(map(recast, group)) for group in call.parameters])
+
+
+def _modes(call: Call, text: str) -> list[str]:
+    """The words that a parameter of unknown use is compared with."""
+    names = [each.name for group in call.parameters for each in group if each.role == "unknown"]
+    found = (mode for name in names for mode in re.findall(rf"\b{name} *== *['\"](\w+)['\"]", text))
+    return [repr(mode) for mode in dict.fromkeys(found)][:3]
 
 
 def _preparations(call: Call) -> Iterator[str]:

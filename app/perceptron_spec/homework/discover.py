@@ -156,6 +156,8 @@ class Discovery:
         call, walk, calm = attempt.way.call, attempt.way.walk, attempt.quality.calm
         if calm < 0 and len(self.sizes.rows) > 1:
             return False  # it may want a number of rows that we did not guess
+        if call and not walk and "unknown" in call.roles:
+            return False  # we may have guessed a value under which it does not train
         if call and (call.method != "" or walk) and (asked_for or says_it_trains(call)):
             return True
         labelled = not call or bool(call.roles & {"y", "negatives"})

@@ -186,8 +186,9 @@ class Recorder(Watch):
     def had_finished(self, error: BaseException) -> bool:
         """Whether an error came after the training, as from a plot or a report."""
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        if places[-1] in self.hooks.returns and not (self.script or isinstance(error, UnboundLocalError)):
-            return False  # it cannot hand its answer over
+        if places[-1] in self.hooks.returns and not self.script:
+            # It cannot hand its answer over, unless that only lacks what an update would have set.
+            return isinstance(error, UnboundLocalError)
         loops = [self.hooks.loops[loop] for loop in self.walk.drivers]
         scopes = {self.hooks.sites[site].scope for site in self.walk.updates}
         own = [loop for loop in loops if loop.scope in scopes] or loops

@@ -63,7 +63,10 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
     if trial.run.draws > 1 or conventions.draws:
         if trial.run.draws >= 4 * len(trial.case.y) and not pocket and trial.reach(trial) in (0, 1):
             return broken("and in many long runs it never drew the last point", "stops-early")
-        return Unseen("it stops after a streak of right draws")
+        if trial.run.draws >= 30 * len(trial.case.y):
+            return broken(f"after {trial.run.draws} draws with no update", "stops-early")
+        more_to_give = conventions.heeds_budget and not trial.had_budget_enough
+        return BUDGET_SPENT if more_to_give else Unseen("it stops after a streak of right draws")
     # A pocket's budget is often cut short by one pass over the data, and its steps show that.
     if conventions.heeds_budget and not (pocket and trial.steps is not None):
         return broken("with budget left", "stops-early") if trial.had_budget_enough else BUDGET_SPENT
@@ -108,11 +111,11 @@ def inseparable(trial: Trial) -> Outcome:
     if run.converged and (end is None or not trial.separates(end)):
         return Broken("no line parts these points", "it said that it had converged", "claims-convergence")
     has_budget = "budget" in trial.conventions.abilities.takes and not trial.conventions.draws
-    # What is called a budget may count something else, if it has a cap of its own.
-    uncapped = run.open_ended or trial.conventions.heeds_budget
+    # What is called a budget may be none, if it never makes a difference.
+    heeded = trial.conventions.heeds_budget
     if (
         has_budget
-        and uncapped
+        and heeded
         and run.ended == "cut"
         and (trial.updates or 0) >= allowance(case.budget, len(case.y))
     ):
