@@ -23,7 +23,8 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
         return "it also updates on right points near the boundary: a margin perceptron"
     if slips and all(_slows_down(trial) for trial in walks) and not _added_a_point(*slips[0]):
         return "its rate falls as it goes"
-    if walks and not slips and _holds_rows_out(bench):
+    may_be_greedy = bench.conventions.rule.algorithm == "pocket" and bench.conventions.draws
+    if walks and not (slips or may_be_greedy) and _holds_rows_out(bench):
         return "it trains on only some of the rows that it is given"
     if _rescales(bench):
         return "it rescales the points or the weights, so its steps cannot be read"
