@@ -70,7 +70,8 @@ def test_an_instance_is_refused():
 
 @pytest.mark.slow
 def test_pytest_fails_the_broken_laws_and_skips_the_waived(pytester):
-    line = f"from perceptron_spec import law_tests\ntest_laws = law_tests({str(SAMPLES / 'stops_one_short.py')!r}"
+    path = str(SAMPLES / "stops_one_short.py")
+    line = f"from perceptron_spec import law_tests\ntest_laws = law_tests({path!r}"
     pytester.makepyfile(test_broken=f"{line})", test_waived=f"{line}, waive=['converges'])")
     broken = pytester.runpytest("test_broken.py")
     broken.stdout.fnmatch_lines(["*without looking again*", "FAILED*converges*"])

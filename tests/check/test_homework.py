@@ -22,14 +22,16 @@ SPLIT = "X, y = np.c_[np.ones(len(table)), table[:, :-1]], table[:, -1]\n"
 LOADERS = {
     "csv with a header": "rows = open('d.csv').read().splitlines()[1:]\n"
     "table = np.array([row.split(',') for row in rows], float)\n",
-    "pathlib": "from pathlib import Path\ntable = np.array(Path('d').read_text().split(), float).reshape(-1, 5)\n",
+    "pathlib": "from pathlib import Path\n"
+    "table = np.array(Path('d').read_text().split(), float).reshape(-1, 5)\n",
     "argv": "import sys\ntable = np.loadtxt(sys.argv[1])\n",
     "argparse": "import argparse\np = argparse.ArgumentParser()\np.add_argument('data')\n"
     "table = np.loadtxt(p.parse_args().data)\n",
     "a download": "from urllib.request import urlopen\ntable = np.loadtxt(urlopen('train.dat'))\n",
     "label first": "table = np.roll(np.loadtxt('d'), -1, axis=1)\n",
     "ten features": "table = np.loadtxt('d').reshape(100, 11)\n",
-    "rows made ready": "table = np.zeros((400, 5))\nfor i, line in enumerate(open('d')):\n    table[i] = line.split()\n",
+    "rows made ready": "table = np.zeros((400, 5))\n"
+    "for i, line in enumerate(open('d')):\n    table[i] = line.split()\n",
     "its own data": "table = np.array([[0, 0, -1], [0, 1, -1], [1, 0, -1], [1, 1, 1]])\n",
     "a prompt": "table = np.loadtxt(input('file? '))\n",
     "arrays of one number": "def load(t):\n    t[0, 0] = t[0, :1]\n    return t + 0 * float(t[0, :1])\n"

@@ -79,7 +79,8 @@ def test_conventions(file, conventions):
 )
 def test_the_snippet_gives_the_answer_that_was_seen(file):
     example = first_broken(check(SAMPLES / "callable" / file)).counterexample
-    script = f"{example.snippet}\nprint(np.sort(np.ravel(result[0] if type(result) is tuple else result)).tolist())"
+    answer = "np.ravel(result[0] if type(result) is tuple else result)"
+    script = f"{example.snippet}\nprint(np.sort({answer}).tolist())"
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True, timeout=60
     )

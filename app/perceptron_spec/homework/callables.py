@@ -109,10 +109,12 @@ def _with_start_found(call: Call, hooks: Hooks) -> Call:
     """Whatever its name, a parameter that the function adds to is its start."""
     if any(parameter.role == "start" for group in call.parameters for parameter in group):
         return call
-    moved = {site.variable.rpartition(".")[2] for site in hooks.sites.values() if site.moves}
+    moved = {site.variable.rpartition(".")[2] for site in hooks.sites.values() if site.moves and site.loops}
 
     def recast(parameter: roles.Parameter) -> roles.Parameter:
-        is_start = parameter.role == "unknown" and f"{call.method or call.name}:{parameter.name}" in moved
+        is_start = (
+            parameter.role in ("unknown", "y") and f"{call.method or call.name}:{parameter.name}" in moved
+        )
         return replace(parameter, role="start") if is_start else parameter
 
     return replace(call, parameters=[list(map(recast, group)) for group in call.parameters])

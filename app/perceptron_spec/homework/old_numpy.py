@@ -54,7 +54,7 @@ def as_number(value: Any) -> Any:
 
 
 class ArraysOfOne(ast.NodeTransformer):
-    """An array of one number used to pass for that number, as in `float(score)`, `w[0] += y` or `'%f' % b`."""
+    """An array of one number used to pass for that number, as in `float(s)`, `w[0] += y` or `'%f' % b`."""
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)

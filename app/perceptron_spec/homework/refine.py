@@ -164,7 +164,7 @@ def _as_sweeper(way: Way) -> Way:
     for each in [*calls, *([replace(call, repeat=True)] if call.method else [])]:
         repeated = replace(way, call=each)
         run, outcome = repeated.follow(data_for(way, "noisy", budget=3), 200, 0)
-        if not outcome.error and (
+        if not outcome.raised and (
             len(run.steps or []) > single
             or ("start" in each.roles and (single == 1 or "negatives" in each.roles))
         ):
