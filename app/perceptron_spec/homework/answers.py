@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_spec.homework.layouts import Layout, positions
 from perceptron_spec.homework.names import BIAS_NAME, WEIGHTS_NAME
-from perceptron_spec.homework.probes import Data
+from perceptron_spec.homework.probes import OFF_ZERO, Data
 from perceptron_spec.homework.steps import Numbers, numbers
 
 Path = tuple[Any, ...]  # keys, from the names `result`, `model` and `start`
@@ -137,6 +137,8 @@ def best_unseen(runs: Sequence[tuple[Any, Data]], bias_off: bool) -> tuple[Reade
         slot = bool(reader.bias) and bool(BIAS_NAME.fullmatch(str(reader.bias[-1])))
         if (slot and bias_off) or not reader.bias_fits or -1 in reader.vector:
             continue
+        if reader.vector == ("weights",) and set(numbers(kept["weights"]) or ()) == {OFF_ZERO}:
+            continue  # the start, as it was given
         wrong = sum(errors(reader.read(each, features), data) for each, data in runs)
         plausible = reader.named and not isinstance(fetch(kept, reader.vector), tuple)
         if plausible or not wrong:

@@ -11,13 +11,12 @@ import numpy as np
 from perceptron_properties.cases import Array, held_out
 from perceptron_spec.homework.answers import Path, Reader
 from perceptron_spec.homework.layouts import Layout
-from perceptron_spec.homework.probes import Data
+from perceptron_spec.homework.probes import OFF_ZERO, Data
 from perceptron_spec.homework.roles import Parameter
 from perceptron_spec.homework.shapes import Shape, evaluate
 
 # Arguments that get a name of their own, so that they can be looked at afterwards.
 NAMED = {"X": "points", "y": "labels", "negatives": "negatives", "positives": "positives", "start": "weights"}
-OFF_ZERO = 0.0625  # some learners, faulty or not, never leave zero
 
 
 @dataclass(frozen=True, eq=False)

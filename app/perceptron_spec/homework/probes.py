@@ -8,7 +8,8 @@ import numpy as np
 
 from perceptron_properties.cases import Array
 
-Kind = Literal["through", "easy", "off", "noisy"]
+Kind = Literal["through", "easy", "plain", "off", "noisy"]
+OFF_ZERO = 0.0625  # a start: some learners, faulty or not, never leave zero
 ROWS = 23  # unlike any number of features, or any size that a course uses
 
 
@@ -29,6 +30,7 @@ def probe(features: int, rows: int, kind: Kind = "through") -> Data:
     """Points that a boundary `through` the origin separates, or one `off` it, or none.
 
     `easy` is `through` with a wider margin where there are many rows, so that a run to the end is short.
+    `plain` is put right by one update, after which every row must be looked at.
     """
     generator = np.random.RandomState(features)
     teacher = np.resize([1.0, -0.75, 0.5, 1.25, -1.5], features)
@@ -44,6 +46,8 @@ def probe(features: int, rows: int, kind: Kind = "through") -> Data:
     classes = [X[near & (sign * scores > 0)] for sign in (1, -1)]
     y = np.resize([1.0, -1, -1, 1, 1, -1, 1], rows)
     X = np.array([classes[int(label < 0)][row] for row, label in enumerate(y)])
+    if kind == "plain":
+        X = 64 * y[:, None] * teacher
     if kind == "noisy":
         y[2::5] *= -1
     return Data(X, y)

@@ -222,7 +222,7 @@ def _with_predictions(way: Way) -> Way:
 
 
 def _works(way: Way, rows: int) -> bool:
-    kinds: tuple[Kind, ...] = ("through", "noisy")
+    kinds: tuple[Kind, ...] = ("plain", "noisy")
     for kind in kinds[: 1 + bool(way.walk and (way.walk.pocket or named_as(way)))]:
         data = replace(probe(way.serving.features, rows, kind), budget=3)
         if kind == "noisy" and rows == 2:
@@ -256,5 +256,5 @@ def _fixed_features(way: Way) -> int | None:
 def _fixed_rows(way: Way, sizes: Sizes) -> int | None:
     rows = way.serving.rows
     if rows == ROWS and not _works(way, 2):
-        return next((size for size in sizes.small if _works(way, size)), ROWS)
+        return next((size for size in (*sizes.small, *sizes.rows) if _works(way, size)), ROWS)
     return None if rows == ROWS else rows

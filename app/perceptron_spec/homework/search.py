@@ -128,7 +128,10 @@ def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
         # Sized for other data, it may wait for ever to count as many right points as that has.
         calm = not replace(way).follow(data, 80, 1)[0].open_ended
     right_pocket = right and "size 0" in run.error + (error.words if error else "")
-    both = _both_classes(way.walk, data)
+    both = _both_classes([way.walk.layout.read(state) for state in way.walk.states], legal, data)
+    if legal == 1 and not both:  # at a small rate, its start may keep one class right for long
+        large = replace(data, X=256 * data.X)
+        both = _both_classes(way.follow(large, 30, 0)[0].steps or [], legal, large)
     return Quality(
         WALK,
         1 if likeness > 0.985 else round(likeness, 2),
@@ -139,13 +142,13 @@ def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
     )
 
 
-def _both_classes(walk: Walk, data: Data) -> bool:
+def _both_classes(steps: list[list[float]], legal: float, data: Data) -> bool:
     """Whether it has stepped the right way for a point of each."""
-    if len(walk.states) < 3:
+    if len(steps) < 3:
         return False
-    states = np.nan_to_num([walk.layout.read(state)[:-1] for state in walk.states[:60]]).clip(-1e100, 1e100)
+    states = np.nan_to_num(steps[:60])[:, :-1].clip(-1e100, 1e100)
     angles = cosines(np.diff(states, axis=0), data.y[:, None] * data.X)
-    batch = walk.fit[0] == 1 and angles.max(axis=1).min() < EXACT
+    batch = legal == 1 and angles.max(axis=1).min() < EXACT
     return bool(batch) or len(set(data.y[angles.argmax(axis=1)[angles.max(axis=1) > 0.99]])) == 2
 
 

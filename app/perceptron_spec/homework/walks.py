@@ -110,10 +110,14 @@ def _idle(survey: Survey, events: Sequence[Event], updates: set[int], rows: int)
 
 def _steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
     """The sites that have moved the variable along one of the points."""
+    moving = {event.site.id for event in events if any(event.value or ())}  # a reset to zero is no step
     pairs = [
         (later.site.id, np.subtract(later.value, earlier.value))  # type: ignore[arg-type]
         for earlier, later in pairwise(events[:120])
-        if not later.before and not later.site.recurs and later.value != earlier.value
+        if not later.before
+        and not later.site.recurs
+        and later.value != earlier.value
+        and later.site.id in moving
         if len(later.value or ()) == len(earlier.value or ())
     ]
     if named := WEIGHTS_NAME.fullmatch(
