@@ -153,10 +153,10 @@ def _is_mean(trial: Trial, states: np.typing.NDArray[np.float64]) -> bool:
     assert trial.answer is not None
     for total in (states[1:-1].sum(axis=0), states[:-1].sum(axis=0)):
         basis = np.array([total, states[-1]]).T
-        if np.linalg.matrix_rank(basis) < 2:
-            if any(parallel(trial.answer, total + times * states[-1]) for times in (0, 1, 1e3)):
-                return True
-        elif np.isfinite(trial.answer).all():
+        # Where the two are nearly parallel, rounding would decide how much of each the answer holds.
+        if any(parallel(trial.answer, total + times * states[-1]) for times in (0, 1, 1e3)):
+            return True
+        if np.isfinite(basis).all() and np.isfinite(trial.answer).all():
             shares = np.linalg.lstsq(basis, trial.answer, rcond=None)[0]
             if -TOLERANCE <= shares[1] < 1e6 * shares[0] and parallel(trial.answer, basis @ shares):
                 return True
