@@ -67,6 +67,9 @@ def pocket_best(trial: Trial) -> Outcome:
     for looks in _ways_to_look(trial, steps):
         if not len(looks) or (errors <= most[looks].min(axis=0)).any():
             return None
+    in_passes = "reshuffled" in trial.conventions.orders and trial.conventions.budget_counts != "updates"
+    if trial.run.looks is None and in_passes and not trial.same(steps[-1], answer):
+        return Unseen("it passed better weights over, perhaps as it looks only once a pass", doubt=True)
     best = int(looks[most[looks, 0].argmin()])
     expected = f"after update {best} it had {words.weights(steps[best])}, with {_errors(most[best])}"
     got = f"it answered {words.weights(answer)}, with {_errors(errors)}"
