@@ -19,7 +19,7 @@ def correct(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [*range(30), 129, 226, 362, 383, 3059, 3081, 3100, 3246, 5074])
+@pytest.mark.parametrize("seed", [*range(30), 129, 226, 362, 383, 3059, 3081, 3100, 3246, 5074, 5307])
 def test_a_correct_perceptron_passes(correct, seed, tmp_path):
     path = correct.write(correct.draw(seed), tmp_path)
     verdict = check(path, seed=seed)

@@ -1,5 +1,6 @@
 """Find the pocket beside a walk: a variable that takes some of its states, and passes others over."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -33,6 +34,10 @@ def with_pocket(walk: Walk, survey: Survey, data: Data) -> Walk:
         }
         taken = [event for event in taken if not event.site.elementwise or event.part == last[event.site.id]]
         ours = [event for event in taken if event.value in vectors]
+        if not taken and keeps and re.search("pocket|best", name, re.IGNORECASE):
+            # Nothing on the probe beat its start, so that is all that it has held.
+            ours = taken = [event for event in survey.log[name][:1] if event.value in vectors]
+            ours = ours if walk.layout.position != "apart" else []
         passes_over = len({event.value for event in ours}) < max(len(vectors) - 2, 3)
         if not ours or len(ours) < 0.8 * len(taken) or not passes_over:
             continue
