@@ -90,7 +90,8 @@ class Bench:
     def trials(self, cases: Sequence[Case], patient: bool = False, persist: bool = False) -> list[Trial]:
         """Run the cases with their twins. With `persist`, a budget that runs out grows until it is enough."""
         trials = [Trial(case, run, self.conventions, self.reach) for case, run in self.runs(cases, patient)]
-        paired = [trial for trial in trials if trial.case.twin in self.abilities.takes]
+        compared = "budget" if self.conventions.rule.algorithm == "pocket" else "rate"
+        paired = [t for t in trials if t.case.twin == compared and compared in self.abilities.takes]
         for trial, twin in zip(paired, self.runs([_twin(t.case) for t in paired], patient), strict=False):
             trial.twin = Trial(*twin, self.conventions)
         short = [at for at, trial in enumerate(trials) if persist and self._needs_more(trial)]

@@ -3,6 +3,7 @@
 In the standard pools a death breaks the whole pool, and workers wait for ever on a killed parent.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -78,6 +79,7 @@ def _end_with_parent() -> None:
 
 
 def _serve(function: Callable[[Any], object], pipe: Connection) -> None:
+    gc.set_threshold(50_000)  # or each collection walks the cached cases again
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and ends us.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each worker has one core.
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -1,5 +1,6 @@
 """The contained process: load a target, say what learners it has, then answer requests."""
 
+import gc
 import importlib
 import os
 import sys
@@ -30,6 +31,7 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=1 << 15)
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    gc.set_threshold(50_000)  # runs make many short-lived objects, and few cycles
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     job = msgspec.json.decode(requests.readline(), type=Job)
