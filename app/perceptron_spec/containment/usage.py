@@ -34,7 +34,8 @@ def measure(pids: Iterable[int]) -> Usage:
                         threads = [psutil.Process(thread.id) for thread in process.threads()]
                     busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
                     usage.runnable |= any(thread.status() in busy for thread in threads)
-                usage.memory += threads[-1].memory_info().rss  # The first thread may have ended.
+                # The first thread may have ended, or all of them.
+                usage.memory += sum(thread.memory_info().rss for thread in threads[-1:])
     return usage
 
 
