@@ -78,11 +78,12 @@ def _rules(view: Conventions, firsts: Runs, algorithm: Algorithm) -> list[Rule]:
         trial = Trial(case, run, replace(view, rule=replace(unit, half=half)))
         for ties in replay.tie_rules(trial) if algorithm == "batch" else ["mistake"]:
             sizes = _step_sizes(trial, ties)
+            if not sizes:
+                continue
             divisors = {"1": 1, "rows": len(case.y)}
-            if sizes and algorithm == "batch":
+            if algorithm == "batch":
                 divisors["mistakes"] = sizes[2]
-            for divisor, factor in divisors.items() if sizes else ():
-                assert sizes
+            for divisor, factor in divisors.items():
                 factor *= 2 if half and algorithm != "batch" else 1
                 step, bias_step = (float(f"{size * factor:.7g}") for size in sizes[:2])
                 rules.append(replace(trial.rule, step=step, bias_step=bias_step, divisor=divisor))  # type: ignore[arg-type]
@@ -101,10 +102,10 @@ def _rules(view: Conventions, firsts: Runs, algorithm: Algorithm) -> list[Rule]:
 
 def _step_sizes(trial: Trial, ties: str) -> tuple[float, float, int] | None:
     """η and c, and how many points were wrong, if its first move was one legal step."""
-    end = trial.answer if trial.steps is None else trial.steps[min(1, len(trial.steps) - 1)]
-    if trial.start is None or end is None or not np.isfinite(end).all():
+    moved = first_move(trial)
+    if trial.start is None or moved is None or not np.isfinite(moved).all():
         return None
-    moved, called_for, wrong = end - trial.start, trial.frame.Z[0], 1
+    called_for, wrong = trial.frame.Z[0], 1
     if trial.rule.algorithm == "batch":
         shares = replay.pushes(trial, trial.start, ties)
         if shares is None or not shares.any() or not (shares @ trial.frame.Z)[-1]:

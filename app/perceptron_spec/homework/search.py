@@ -123,9 +123,10 @@ def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
     right = answers.errors(run.steps[-1] if run.steps else None, data) == 0
     # Running out of mistakes may raise. Running off the end of the data means that it wants more rows.
     calm = run.ended not in ("raised", "stuck") or right
-    short = (error and error.out_of_range) or (run.error.startswith("IndexError") and "out of" in run.error)
+    short = (error and error.out_of_range) or Failure(run.error, run.line, "").out_of_range
     if calm and not short and right and run.ended == "cut" and not way.walk.pocket:
         # Sized for other data, it may wait for ever to count as many right points as that has.
+        # A copy has a plan of its own, so what this run proves is not kept.
         calm = not replace(way).follow(data, 80, 1)[0].open_ended
     right_pocket = right and "size 0" in run.error + (error.words if error else "")
     both = _both_classes([way.walk.layout.read(state) for state in way.walk.states], legal, data)
