@@ -11,6 +11,7 @@ import numpy as np
 
 from perceptron_properties import cases
 from perceptron_properties.cases import Case, Pick
+from perceptron_properties.trial import on_grid
 
 SIZE = 520
 
@@ -114,6 +115,19 @@ def first_step(width: int, sign: int, copies: int = 1, size: float = 1024) -> Ca
     point = size * np.resize([1.0, 2.0], width)
     labels = sign * np.array([1.0] * copies + [-1.0])
     return Case(np.array([point] * copies + [-point]), labels, np.append(sign * point, 0.0))
+
+
+def tied_at(start: Sequence[float]) -> list[Case]:
+    """A point of each class on the boundary of these weights, if such points can be written exactly."""
+    for axis, weight in enumerate(start[:-1]):
+        middle, along = np.zeros((2, len(start) - 1))
+        middle[axis] = -start[-1] / (weight or 1)
+        along[[axis, axis - 1]] = start[:-1][axis - 1], -weight
+        if weight and on_grid(np.append(middle, start)):
+            along /= 2 ** np.floor(np.log2(np.abs(along).max()))
+            X, separator = np.array([middle + along, middle - along]), np.append(along, -along @ middle)
+            return [Case(X, np.array([1.0, -1.0]), separator, budget=8)]
+    return []
 
 
 def long_haul(width: int, rows: int) -> Case:

@@ -23,7 +23,7 @@ def name_fault(law: str, breaks: Breaks, trials: Sequence[Trial]) -> str | None:
         return broken.fault
     if not any(each.moved for each in trials) and (trial.steps is None or any(_off_zero(t) for t in trials)):
         return "never-moves" if any(_off_zero(t) for t in trials) else "strict-tie"
-    if law == "pocket-walks" and broken.step is None and _never_worsens(trials):
+    if law == "pocket-walks" and broken.step is None and never_worsens(trials):
         return "greedy-pocket"
     if law in ("pocket-best", "pocket-monotone"):
         return _pocket_fault([trial for trial, _ in breaks], trials)
@@ -38,7 +38,7 @@ def _off_zero(trial: Trial) -> bool:
     return trial.start is not None and bool((trial.frame.Z @ trial.start < 0).any())
 
 
-def _never_worsens(trials: Sequence[Trial]) -> bool:
+def never_worsens(trials: Sequence[Trial]) -> bool:
     walks = [trial.errors(trial.steps[1:])[0] for trial in trials if trial.steps is not None and trial.moved]
     return bool(walks) and all((np.diff(errors, axis=0) <= 0).all(axis=0).any() for errors in walks)
 

@@ -9,6 +9,7 @@ import numpy as np
 from perceptron_properties import bank
 from perceptron_properties.bench import Bench
 from perceptron_properties.cases import listed, scaled
+from perceptron_properties.diagnosis import never_worsens
 from perceptron_properties.missteps import first_slips
 from perceptron_properties.trial import Trial, parallel
 
@@ -23,7 +24,9 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
         return "it also updates on right points near the boundary: a margin perceptron"
     if slips and all(_slows_down(trial) for trial in walks) and not _added_a_point(*slips[0]):
         return "its rate falls as it goes"
-    may_be_greedy = bench.conventions.rule.algorithm == "pocket" and bench.conventions.draws
+    may_be_greedy = bench.conventions.rule.algorithm == "pocket" and (
+        bench.conventions.draws or never_worsens(walks)
+    )
     if walks and not (slips or may_be_greedy) and _holds_rows_out(bench):
         return "it trains on only some of the rows that it is given"
     if _rescales(bench):

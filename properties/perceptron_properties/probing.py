@@ -70,7 +70,7 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
     some = [*bench.runs([haul]), *samples[:-5:-1]]
     again = bench.runs([case for case, _ in some])
     brief = bench.runs([replace(case, budget=1) for case, _ in some] if "budget" in abilities.takes else [])
-    start, starts = "given", {}
+    start, starts, own = "given", {}, None
     if "start" not in abilities.takes:
         if not any(run.steps for _, run in firsts):
             starts = hidden_starts(bench)
@@ -87,6 +87,7 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
         abilities,
         start=start,
         starts=starts,
+        constant=tuple(own.tolist()) if own is not None and start == "constant" else (),
         repeatable=all(_seen(a) == _seen(b) for (_, a), (_, b) in zip(some, again, strict=False)),
         heeds_budget=any(_seen(a) != _seen(b) for (_, a), (_, b) in zip(some, brief, strict=False)),
         moves=len({str(run.steps[-1] if run.steps else run.weights) for _, run in samples})

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from msgspec.structs import replace as changed
 
-from perceptron_properties.bank import bank
+from perceptron_properties.bank import bank, tied_at
 from perceptron_properties.bench import Bench
 from perceptron_properties.cases import Case
 from perceptron_properties.laws import Broken, Law, Outcome, Unseen, ending
@@ -39,7 +39,9 @@ class Tally:
 def try_the_bank(bench: Bench, tallies: list[Tally]) -> list[Trial]:
     """All of it, unless the learner is costly or a small counterexample is in hand."""
     abilities, algorithm = bench.abilities, bench.conventions.rule.algorithm
-    cases = bank(bench.seed, bench.widths, abilities.bias, algorithm == "pocket", abilities.rows)
+    cases = tied_at(bench.conventions.constant) + bank(
+        bench.seed, bench.widths, abilities.bias, algorithm == "pocket", abilities.rows
+    )
     if "budget" not in abilities.takes and not abilities.lines:
         # Unwatched, it may never come back from inseparable data, so that comes last.
         cases = sorted(cases, key=lambda case: case.overlap is not None)

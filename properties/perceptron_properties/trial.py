@@ -56,6 +56,7 @@ class Conventions:
     orders: tuple[str, ...] = ()  # those that fit what was seen
     ties: tuple[str, ...] = ()
     start: str = "given"
+    constant: tuple[float, ...] = ()  # its start, where that is one
     sweeps: bool = False  # a budget of 1 is one sweep
     heeds_budget: bool = False
     budget_counts: str = ""  # passes or updates, where that could be seen

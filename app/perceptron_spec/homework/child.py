@@ -22,7 +22,8 @@ from perceptron_spec.homework.finding.refine import Found
 from perceptron_spec.homework.job import Job
 from perceptron_spec.homework.understudy import REQUEST, Understudy
 from perceptron_spec.homework.world import chance, live
-from perceptron_spec.homework.world.program import Program, describe
+from perceptron_spec.homework.world.failures import describe
+from perceptron_spec.homework.world.program import Program
 from perceptron_spec.protocol import Hello
 
 PAUSE = threading.Event()  # never set; `time.sleep` does nothing here
@@ -74,7 +75,9 @@ def _load(job: Job, stack: ExitStack) -> tuple[Hello, list[Found]]:
             absent = isinstance(error, AttributeError) or job.module.startswith(
                 getattr(error, "name", None) or " "
             )
-            return Hello(1, reason=f"it could not be imported: {describe(error, '')[0]}", misuse=absent), []
+            return Hello(
+                1, reason=f"it could not be imported: {describe(error, '').words}", misuse=absent
+            ), []
         return examine(target, (job.entry or "").rpartition(".")[2], job, stack)
     program = Program(job.text, job.file)
     stack.enter_context(chance.tamed(program.current))

@@ -131,7 +131,7 @@ class Call:
         lines += ["X_test = -np.roll(X, 1, axis=1)"] if "test X" in self.roles else []
         if self.layout:
             bias = f"(start[-1] + {self.layout.level:g})" if self.layout.level else "start[-1]"
-            bias += f" / {self.layout.scale:g}" * (self.layout.scale != 1)
+            bias += f" / {self.layout.scale:g}" * (self.layout.scale not in (0, 1))
             vector = {"first": f"np.r_[{bias}, start[:-1]]", "last": f"np.r_[start[:-1], {bias}]"}
             lines.append(f"w, b = {vector.get(self.layout.position, 'start[:-1]')}, {bias}")
         elif self.roles & {"start", "other start", "bias start"}:

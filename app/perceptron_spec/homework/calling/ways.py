@@ -19,8 +19,9 @@ from perceptron_spec.homework.watching.recorder import Plan, Recorder, finite
 from perceptron_spec.homework.watching.walks import Walk
 from perceptron_spec.homework.watching.watch import Current, Watch
 from perceptron_spec.homework.world.chance import reseed
+from perceptron_spec.homework.world.failures import describe
 from perceptron_spec.homework.world.files import Serving
-from perceptron_spec.homework.world.program import Program, describe
+from perceptron_spec.homework.world.program import Program
 
 KEPT = ("result", "model", "weights")
 PATIENCE = 6000  # turns
@@ -117,8 +118,8 @@ class Way:
             and outcome.error
             and not (isinstance(watch, Recorder) and watch.had_finished(outcome.error))
         ):
-            error, line, _ = describe(outcome.error, self.world.file)
-            facts |= {"ended": "raised", "error": error, "line": line}
+            failure = describe(outcome.error, self.world.file)
+            facts |= {"ended": "raised", "error": failure.words, "line": failure.line}
         elif watch.cut and isinstance(watch, Recorder):
             facts["ended"] = watch.ended
         elif isinstance(outcome.error, Cut):

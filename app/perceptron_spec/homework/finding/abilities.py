@@ -8,6 +8,8 @@ from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.attempts import data_for
 from perceptron_spec.homework.watching.layouts import Layout
 
+SMOOTH = {"exp", "expit", "tanh"}
+
 
 def title(way: Way) -> str:
     if way.call:
@@ -69,7 +71,7 @@ def abilities_of(way: Way, features: int | None, rows: int | None, importing: st
         takes=[name for name, taken in takes.items() if taken],  # type: ignore[misc]
         sweeps=bool(call and call.repeat),
         means_budget=_means_budget(way),
-        bias=layout.position != "absent",
+        bias=layout.biased,
         features=features,
         rows=rows,
         by_class="negatives" in roles or bool(program and program.server.by_class),
@@ -104,7 +106,18 @@ def _doubts(way: Way) -> dict[str, str]:
     sites = [way.world.current.hooks.sites[site] for site in way.walk.updates] if way.walk else []
     if way.reruns and re.search(r"\b[xX]_?0 *=", text) and not any(site.index for site in sites):
         doubts["frozen-bias"] = "it sets its own bias input, and some questions ask for an input of 0"
+    if SMOOTH & _names_in_training(way):
+        smooth = "it computes a smooth activation, as a gradient unit does"
+        doubts |= dict.fromkeys(("", "updates-on-right", "delta-step", "raises"), smooth)
     return doubts
+
+
+def _names_in_training(way: Way) -> set[str]:
+    hooks = way.world.current.hooks
+    if way.call:
+        return hooks.reach(way.call.method or way.call.name)
+    loops = [hooks.loops[loop] for loop in way.walk.drivers] if way.walk else []
+    return {name for loop in loops for each in loop.mentions for name in hooks.reach(each)}
 
 
 def _lines(way: Way) -> dict[str, int]:
@@ -132,11 +145,11 @@ def _as_file(way: Way, path: str | None) -> str:
         return f"print(X, y)  # Now run your program with these in place of its {way.serving.own.names}."
     between, before = way.serving.separators
     label, point = f"{way.serving.labels}[int(label > 0)]", f"{between!r}.join(map(str, x))"
-    fields = (label, point) if way.serving.label_first else (point, label)
+    fields = ", ".join({"n": "number", "x": point, "y": label}[column] for column in way.serving.columns)
     return (
         "with open('counterexample.txt', 'w') as file:\n"
         + ("    print('header', file=file)\n" if way.serving.header else "")
-        + "    for x, label in zip(X, y):\n"
-        + f"        print({fields[0]}, {fields[1]}, sep={before!r}, file=file)\n"
+        + "    for number, (x, label) in enumerate(zip(X, y), 1):\n"
+        + f"        print({fields}, sep={before!r}, file=file)\n"
         + f"# Now run your program on counterexample.txt in place of {path!r}."
     )

@@ -14,7 +14,7 @@ from perceptron_spec.homework.watching.probes import Data, Kind, probe
 from perceptron_spec.homework.watching.views import is_dual
 from perceptron_spec.homework.watching.walks import Walk, find_walks
 from perceptron_spec.homework.watching.watch import Survey
-from perceptron_spec.homework.world.program import Failure, describe
+from perceptron_spec.homework.world.failures import Failure, describe
 
 TURNS = 40_000  # rough microseconds, for each statement of a survey
 ALONG = 0.985  # the likeness of steps that lie along the points
@@ -39,6 +39,7 @@ class Attempt:
     error: Failure | None = None
     fired: frozenset[int] = frozenset()  # the sites that ran
     needs: tuple[str, ...] = ()  # the missing modules that it called
+    widths: tuple[int, ...] = ()  # of the vectors that may be its weights
 
     @property
     def found(self) -> bool:
@@ -69,7 +70,7 @@ def script_attempts(way: Way) -> list[Attempt]:
     errors = program.errors
     base = _unfound(way, watch, errors, program.failures, program.progress if errors else watch.turns)
     # If the data would not load, odd steps are no surprise.
-    unloaded = [error.line for error in errors if error.words.startswith(("IndexError", "ValueError"))]
+    unloaded = [error.line for error in errors if issubclass(error.kind, IndexError | ValueError)]
     walks = [w for w in _walks(base, watch, False) if w.fit[0] == 1 or not _before(unloaded, w, watch)]
     others = way.others.union(*(walk.updates for walk in walks))
     ways = [replace(way, walk=walk, others=others) for walk in walks]
@@ -102,7 +103,10 @@ def _unfound(way: Way, watch: Survey, errors: list[Failure], failures: int, turn
     fired = frozenset(event.site.id for events in watch.log.values() for event in events[:40])
     program = way.world.program
     quality = Quality(legal=-failures, progress=min(turns / way.serving.rows, 100))
-    return Attempt(way, quality, next(iter(errors), None), fired, tuple(program.needed if program else ()))
+    moving = {s.variable for s in watch.hooks.sites.values() if s.moves and (s.recurs or s.guard is not None)}
+    widths = tuple(width for variable, width in watch.widths.items() if variable in moving)
+    needs = tuple(program.needed if program else ())
+    return Attempt(way, quality, next(iter(errors), None), fired, needs, widths)
 
 
 def _walks(base: Attempt, watch: Survey, bias_off: bool) -> list[Walk]:
@@ -139,7 +143,7 @@ def _during(watch: Survey, way: Way) -> frozenset[int]:
 def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
     assert way.walk
     legal, likeness = way.walk.fit
-    run, _ = way.follow(data, 80 if legal == 1 else 8, 0)
+    run, outcome = way.follow(data, 80 if legal == 1 else 8, 0)
     unsure = legal < 1 or len(way.walk.states) < 7  # a few steps may be legal by luck
     if unsure and len(run.steps or []) > 1 and not _heeds(way, data, run):
         return Quality()
@@ -148,7 +152,8 @@ def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
     right = any(not answers.errors(end, data) for end in ends)
     # Running out of mistakes may raise. Running off the end of the data means that it wants more rows.
     calm = run.ended not in ("raised", "stuck") or right
-    short = (error and error.out_of_range) or Failure(run.error, run.line, "").out_of_range
+    late = describe(outcome.error, way.world.file) if outcome.error and run.error else None
+    short = any(each.out_of_range for each in (error, late) if each)
     if calm and not short and right and run.ended == "cut" and not way.walk.pocket:
         # Sized for other data, it may wait for ever to count as many right points as that has.
         # A copy has a plan of its own, so what this run proves is not kept.

@@ -83,9 +83,7 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         "form": _forms(call, labelled, text, reads) if given else ["rows"],
         "extra": [0, 1, -1] if has & {"features", "start"} or any(_preparations(call)) else [0],
         "features": [serving.features] if serving and serving.own else sizes.features,
-        "unknown": [*_modes(call, text), "50", "len(y)", "columns", "1", "0", "None"]
-        if "unknown" in has
-        else ["50"],
+        "unknown": _guesses(call, text) if "unknown" in has else ["50"],
         "prepare": ["", *_preparations(call)],
         "rows": sizes.rows,
         "separators": sizes.separators
@@ -164,11 +162,12 @@ def _with_start_found(call: Call, hooks: Hooks) -> Call:
     return replace(call, parameters=[list(map(recast, group)) for group in call.parameters])
 
 
-def _modes(call: Call, text: str) -> list[str]:
-    """The words that a parameter of unknown use is compared with."""
+def _guesses(call: Call, text: str) -> list[str]:
+    """Values for a parameter of unknown use. The words that it is compared with come first."""
     names = [each.name for group in call.parameters for each in group if each.role == "unknown"]
     found = (mode for name in names for mode in re.findall(rf"\b{name} *== *['\"](\w+)['\"]", text))
-    return [repr(mode) for mode in dict.fromkeys(found)][:3]
+    counts = ["len(y)", "50"] if {"n", "N", "m"} & {*names} else ["50", "len(y)"]
+    return [*map(repr, [*dict.fromkeys(found)][:3]), *counts, "columns", "1", "0", "None"]
 
 
 def _preparations(call: Call) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Of the attempts that showed something, choose those that are learners, to be judged."""
 
-import ast
 import re
 from collections.abc import Callable, Iterable
 
@@ -14,12 +13,10 @@ from perceptron_spec.homework.finding.attempts import Attempt
 from perceptron_spec.homework.finding.callables import PERCEPTRON, says_it_trains
 from perceptron_spec.homework.finding.refine import Found
 from perceptron_spec.homework.finding.sizes import Sizes
-from perceptron_spec.homework.watching.syntax import never_bound
 
 OTHER_MODEL = re.compile(
     r"adaline|logistic|regress|pegasos|svm|gradient|mlp|kernel|voted|multi", re.IGNORECASE
 )
-PYTHON_2 = ("xrange", "reduce", "unicode", "basestring", "long", "cmp", "file", "execfile")
 
 
 def choose(
@@ -43,15 +40,6 @@ def choose(
         # A sweep, and the loop that calls it, can each be wrong.
         chosen.setdefault((*key, learner.abilities.sweeps) if key in chosen else key, learner)
     return _named_apart(list(chosen.values()))
-
-
-def can_never_run(attempt: Attempt, text: str) -> bool:
-    """Whether its training uses a name that nothing in the file could define."""
-    call, error = attempt.way.call, attempt.error
-    if not (call and error and says_it_trains(call)) or "unknown" in call.roles:
-        return False
-    name = re.match(r"NameError: name '(\w+)'", error.words)
-    return bool(name and name[1] not in PYTHON_2 and never_bound(name[1], ast.parse(text)))
 
 
 def _may_be_misrun(attempt: Attempt, sizes: Sizes) -> bool:

@@ -11,13 +11,14 @@ from perceptron_spec.homework.finding import callables
 from perceptron_spec.homework.finding.abilities import abilities_of
 from perceptron_spec.homework.finding.attempts import Attempt
 from perceptron_spec.homework.finding.callables import PERCEPTRON, may_train, reads_files, says_it_trains
-from perceptron_spec.homework.finding.choosing import OTHER_MODEL, can_never_run, choose
+from perceptron_spec.homework.finding.choosing import OTHER_MODEL, choose
+from perceptron_spec.homework.finding.doomed import can_never_run
 from perceptron_spec.homework.finding.refine import Found, refine
 from perceptron_spec.homework.finding.scripts import own_data, run_script, search_script
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.job import Job
+from perceptron_spec.homework.world.failures import Failure
 from perceptron_spec.homework.world.files import Serving
-from perceptron_spec.homework.world.program import Failure
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Discovery:
     namespace: dict[str, Any] = field(default_factory=dict)
     errors: list[Failure] = field(default_factory=list)
     needed: list[str] = field(default_factory=list)
+    as_it_is: bool = False  # its top level ran with nothing of ours in place of its own
     trainings: frozenset[int] = frozenset()  # the update sites that its top level ran
 
     def __post_init__(self) -> None:
@@ -55,6 +57,9 @@ class Discovery:
         script = run_script(self.world, Serving(self.sizes.features[0]))
         self.namespace, self.errors, self.needed = dict(program.namespace), program.errors, program.needed[:]
         serving = script[0].way.serving if program.server.opened else None
+        self.as_it_is = not (serving or program.needed or self.world.current.watch.prompts)
+        self.text = program.text
+        self.sizes = Sizes.of(self.text, self.job.features, self.job.rows)
         self.trainings = script[0].way.others
         if self.job.entry:
             target = self.namespace.get(self.job.entry)
@@ -70,7 +75,7 @@ class Discovery:
             ):
                 self._search(call, None)
         if serving and (self._untried() or self._drives_a_sweep(script)):
-            self.tried += search_script(self.world, script, self.sizes)
+            self.tried += search_script(self.world, script, self.sizes.with_widths(script[0].widths))
         if not self._found() or (not serving and script[0].quality.progress and self._wants_the_script()):
             self._search_own_data(self.tried[-1].way.serving if serving else script[0].way.serving)
         for call in calls:
@@ -173,5 +178,6 @@ class Discovery:
 
         if (found := choose(self.tried, refined, asked_for, self.sizes)) or self.needed:
             return found
-        doomed = [attempt.way for attempt in self.tried if can_never_run(attempt, self.text)]
+        own = self.errors if self.as_it_is else []
+        doomed = [attempt.way for attempt in self.tried if can_never_run(attempt, self.text, own)]
         return [Found(way, abilities_of(way, None, None, self.job.importing)) for way in doomed[:1]]

@@ -141,11 +141,7 @@ def _with_start(way: Way) -> Way:
     if layout.position == "apart" and "bias start" not in way.call.roles:
         return way
     started = replace(way, call=replace(way.call, layout=layout))
-    start = (
-        np.arange(1.0, way.serving.features + 2)
-        / 4
-        * [*[1] * way.serving.features, layout.position != "absent"]
-    )
+    start = np.arange(1.0, way.serving.features + 2) / 4 * [*[1] * way.serving.features, layout.biased]
     run, outcome = started.follow(replace(data_for(way, budget=1), start=start), 60, 0)
     if way.walk:
         return started if run.steps and np.allclose(run.steps[0], start) else way

@@ -2,6 +2,7 @@
 
 from perceptron_spec.homework.finding.attempts import Attempt
 from perceptron_spec.homework.finding.discover import Discovery
+from perceptron_spec.homework.world.standins import Missing
 
 ADAPTER = '''\
 import numpy as np
@@ -24,14 +25,13 @@ def to_install(module: str) -> str:
 def why_none(discovery: Discovery) -> str:
     program = discovery.world.program
     errors = [*discovery.errors, *(attempt.error for attempt in discovery.tried if attempt.error)]
-    needed = [error.missing for error in errors if error.missing] + discovery.needed
+    needed = [error.name for error in errors if error.kind is Missing] + discovery.needed
     needed += [name for attempt in discovery.tried for name in attempt.needs]
     if needed:
         return to_install(needed[0])
     tries = list(dict.fromkeys(map(_what_came, discovery.tried)))
     if not tries:
-        words, line = errors[0][:2] if errors else ("", None)
-        stopped = f"; line {line} raised {words}" if line else ""
+        stopped = "".join(f"; line {error.line} raised {error.words}" for error in errors[:1] if error.line)
         read = program and program.server.opened
         return f"nothing in it trains on data that it {'reads' if read else 'is given or reads'}{stopped}"
     return (
@@ -48,5 +48,5 @@ def _what_came(attempt: Attempt) -> str:
     what = attempt.way.call.title if attempt.way.call else "running the file on data"
     if not attempt.error:
         return f"{what} moved no weights"
-    words, line = attempt.error[:2]
+    words, line = attempt.error.words, attempt.error.line
     return f"{what} raised {words}" + (f" at line {line}" if line else "")

@@ -1,7 +1,7 @@
 """Search the ways of handing data over for the one under which a program behaves most like a perceptron."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from perceptron_spec.homework.finding.attempts import WALK, Attempt
@@ -55,7 +55,9 @@ def search(
         axis: [pick, *(v for v in choices[axis] if v != pick)]
         for axis, pick in zip(choices, best, strict=True)
     }
-    mixes = chain.from_iterable(zip(_likeliest(near), _likeliest(choices), strict=True))
+    if not (at(best).error or at(best).found):  # it has read the data, so that much of the layout is right
+        near |= {axis: near[axis][:1] for axis in ("separators", "header", "rows") if axis in near}
+    mixes = filter(None, chain.from_iterable(zip_longest(_likeliest(near), _likeliest(choices))))
     for picks in islice(mixes, combinations // 8 if at(best).way.walk else combinations):
         if done(best) or at(best).quality[:2] >= (WALK, IDLE):
             break

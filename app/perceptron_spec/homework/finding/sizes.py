@@ -1,14 +1,17 @@
 """The sizes and labels of data that a program may have been written for, from its text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import chain, permutations
 
 from perceptron_spec.homework.watching.names import LABELS_FILE, READS_SPARSE
 from perceptron_spec.homework.watching.probes import ROWS
 from perceptron_spec.homework.world.files import LABELS, SEPARATORS, SPARSE
 
-MOST_ROWS = 1000
+MOST_ROWS, MOST_FEATURES = 1000, 30
+_WORD = r"""['"](?!__main__)([^'"\s.]+)['"]"""
+LABEL_WORD = re.compile(rf"[!=]= *{_WORD}|(?:\{{|, *|replace\(){_WORD} *[:,] *[-+]?[01] *[,}})]")
 SECOND_CLASS = re.compile(r"[!=]= *2\b|\b2 if |else 2\b|, *(1, *2|2, *1)\)")
 
 
@@ -27,7 +30,9 @@ class Sizes:
     def of(text: str, features: int | None, rows: int | None) -> "Sizes":
         """`features` and `rows` are an assignment's."""
         numbers = list(dict.fromkeys(map(int, re.findall(r"(?<![\w.])\d{1,4}(?![\w.])", text))))
-        widths = [width for number in numbers if 3 <= number <= 30 for width in (number, number - 1)]
+        widths = [
+            width for number in numbers if 3 <= number <= MOST_FEATURES for width in (number, number - 1)
+        ]
         # `randint(0, 399)` draws from 400.
         rounded = (n + (n % 50 == 49 or n & (n + 1) == 0) for n in numbers)
         counts = sorted(
@@ -35,7 +40,7 @@ class Sizes:
         )
         sparse = bool(READS_SPARSE.search(text))
         commas = re.search(r"""split\(['"],['"]|csv\.reader""", text)
-        words = dict.fromkeys(re.findall(r"""[!=]= *['"](?!__main__)([^'"\s]+)['"]""", text))
+        words = dict.fromkeys(filter(None, chain.from_iterable(LABEL_WORD.findall(text))))
         return Sizes(
             list(dict.fromkeys(n for n in (features, 4, 5 * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
             # The fewest rows that it runs on are the number that it was written for.
@@ -45,6 +50,15 @@ class Sizes:
             [SPARSE] * sparse + sorted(SEPARATORS, key=lambda pair: not (commas and "," in pair)),
             [True, False] if LABELS_FILE.search(text) else [False],
         )
+
+    def with_widths(self, widths: Sequence[int]) -> "Sizes":
+        """Weights that do not fit the first guess say how many features they were made for."""
+        if {self.features[0], self.features[0] + 1} & {*widths}:
+            return self
+        fitting = (
+            n for width in widths for n in (width - 1, width) if 1 < n <= MOST_FEATURES and width != ROWS
+        )
+        return replace(self, features=list(dict.fromkeys([*fitting, *self.features]))[:8])
 
     def with_rows(self, count: int) -> "Sizes":
         """With the size of its own data first among the others."""

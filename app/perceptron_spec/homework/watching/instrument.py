@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Hooks, Loop, Site
-from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import BIAS_INPUT_NAME, LEVEL_NAME, POCKET_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.watching.syntax import (
     changed_by,
     counts,
@@ -15,7 +15,7 @@ from perceptron_spec.homework.watching.syntax import (
     flat_targets,
     indexed,
     last_name,
-    levels,
+    named_numbers,
     names_in,
     root_of,
     surely_read,
@@ -49,7 +49,10 @@ def instrument(
     whole = ast.Module(body, [])
     hooks.largest = max([hooks.largest, *counts(whole)])
     hooks.views |= views(whole)
-    hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
+    named = list(named_numbers(whole))
+    levels = (float(number) for name, number in named if 0 < number <= 5 and LEVEL_NAME.search(name))
+    hooks.levels = list(dict.fromkeys([*hooks.levels, *levels]))
+    hooks.zero_input |= any(number == 0 and BIAS_INPUT_NAME.fullmatch(name) for name, number in named)
     return list(map(_Block(hooks, file, mute_drawing).statement, body))
 
 
@@ -96,7 +99,7 @@ class _Block:
             facts = dict.fromkeys(("recurs", "adds", "moves", "writes"), True)
             _, (site, seen) = self.watched(node, grown, [], steers=self.steers(node, grown), **facts)
             return [node, _hook(node, site.id, "assigned", seen)]
-        elif filled := changed_by("fill", node):
+        elif filled := changed_by("fill", node) or _pocket_handed_over(node):
             return [node, _hook(node, self.site(node, filled, []).id, "assigned", filled)]
         elif isinstance(node, ast.Return):
             self.hooks.returns.add((self.file, node.lineno))
@@ -299,6 +302,14 @@ class _Block:
         return (
             last_name(call.func) in self.hooks.calls or last_name(getattr(call.func, "value", call)) == "self"
         )
+
+
+def _pocket_handed_over(node: ast.stmt) -> ast.expr | None:
+    """A pocket that a call may fill, as in `np.copyto(best, w)`."""
+    arguments = node.value.args if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else []
+    pockets = (root_of(each)[0] for each in arguments if POCKET_NAME.search(last_name(each)))
+    weights = sum(bool(WEIGHTS_NAME.fullmatch(last_name(each))) for each in arguments)
+    return next(pockets, None) if weights > 1 and last_name(node.value.func) != "print" else None  # type: ignore[attr-defined]
 
 
 def _place(node: ast.stmt) -> dict[str, Any]:

@@ -23,6 +23,10 @@ class Layout:
     scale: float = 1.0
     level: float = 0.0  # what it compares a score with, which is the same as a bias that starts lower
 
+    @property
+    def biased(self) -> bool:
+        return self.position != "absent" and self.scale != 0
+
     def read(self, state: State) -> list[float]:
         vector, apart = state
         if self.position == "first":
@@ -32,7 +36,7 @@ class Layout:
         return [*vector, apart[0] * self.scale - self.level if self.position == "apart" else 0.0]
 
     def write(self, weights: Array) -> tuple[Array, float]:
-        bias = (float(weights[-1]) + self.level) / self.scale
+        bias = (float(weights[-1]) + self.level) / (self.scale or 1)
         if self.position in ("first", "last"):
             return np.insert(weights[:-1], 0 if self.position == "first" else len(weights) - 1, bias), bias
         return weights[:-1].copy(), bias

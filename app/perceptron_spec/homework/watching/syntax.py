@@ -1,7 +1,6 @@
 """Questions about a piece of Python, answered from its syntax alone."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator
 
 _SLOW = {
@@ -72,14 +71,16 @@ def indexed(nodes: Iterable[ast.AST]) -> Iterator[str]:
             yield whole.id
 
 
-def never_bound(name: str, tree: ast.AST) -> bool:
-    def binds(node: ast.AST) -> bool:
+def bindings(name: str, tree: ast.AST) -> Iterator[int]:
+    """The lines that may give a variable or an attribute of that name its value."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.alias):
-            return (node.asname or node.name.partition(".")[0]) in (name, "*")
-        stored = isinstance(getattr(node, "ctx", None), ast.Store)
-        return name in (getattr(node, "name", None), last_name(node) if stored else None)
-
-    return not any(map(binds, ast.walk(tree)))
+            binds = (node.asname or node.name.partition(".")[0]) in (name, "*")
+        else:
+            stored = isinstance(getattr(node, "ctx", None), ast.Store)
+            binds = name in (getattr(node, "name", None), last_name(node) if stored else None)
+        if binds or last_name(node) in ("setattr", "__dict__"):
+            yield getattr(node, "lineno", 1)
 
 
 def changed_by(name: str, node: ast.stmt) -> ast.expr | None:
@@ -97,20 +98,21 @@ def counts(node: ast.AST) -> Iterator[int]:
             yield from counts(part)
 
 
-def levels(tree: ast.AST) -> Iterator[float]:
-    """The small numbers that something is compared with, or that are named as a threshold."""
+def named_numbers(tree: ast.AST) -> Iterator[tuple[str, float]]:
+    """Each number that it gives a name to. One that something is compared with is a `threshold`."""
     for node in ast.walk(tree):
         pairs: Iterable[tuple[str, ast.AST]] = []
         if isinstance(node, ast.Compare) and not isinstance(node.ops[0], ast.Eq | ast.NotEq):
             pairs = [("threshold", each) for each in (node.left, *node.comparators)]
         elif isinstance(node, ast.Assign):
             pairs = [(last_name(node.targets[0]), node.value)]
+        elif isinstance(node, ast.keyword):
+            pairs = [(node.arg or "", node.value)]
         elif isinstance(node, ast.arguments):
             pairs = zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
         for name, value in pairs:
-            number = getattr(value, "value", None)
-            if type(number) in (int, float) and 0 < number <= 5 and re.search("thresh|theta", name, re.I):  # type: ignore[operator]
-                yield float(number)  # type: ignore[arg-type]
+            if isinstance(value, ast.Constant) and isinstance(value.value, int | float):
+                yield name, min(value.value, 1e9)
 
 
 def surely_read(node: ast.AST, name: str) -> Iterator[ast.AST]:

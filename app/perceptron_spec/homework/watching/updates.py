@@ -38,7 +38,7 @@ def steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
         (later.site.id, np.subtract(later.value, earlier.value))  # type: ignore[arg-type]
         for earlier, later in pairwise(events[:120])
         if not later.before
-        and not later.site.recurs
+        and (later.site.selects or not later.site.recurs)
         and later.value != earlier.value
         and later.site.id in moving
         if len(later.value or ()) == len(earlier.value or ())

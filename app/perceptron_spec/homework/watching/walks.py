@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from perceptron_spec.homework.watching.layouts import Layout, best_layout, positions
+from perceptron_spec.homework.watching.layouts import Layout, Position, best_layout, positions
 from perceptron_spec.homework.watching.names import BIAS_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.steps import State, Steps
@@ -81,6 +81,8 @@ def find_walks(
 
 def read_again(walk: Walk, survey: Survey, data: Data) -> Walk:
     """A longer walk may show a bias, or its input or level, that the first did not."""
+    if not walk.layout.scale:
+        return walk
     steps, _ = replay([survey.log.get(name, []) for name in walk.variables], walk.updates, walk.statement)
     layout, fit = best_layout(walk.layout.position, steps.states, data, levels=survey.hooks.levels)
     readings = [replace(walk, layout=layout, states=steps.states, fit=fit)]
@@ -147,6 +149,10 @@ def _best_reading(
             layout, fit = best_layout(
                 position, steps.states, data, bool(WEIGHTS_NAME.fullmatch(variable)), survey.hooks.levels
             )
+            if _input_is_zero(survey, updates, steps.states, position):
+                layout = Layout(position, 0.0)
+                bare = [(tuple(layout.read(state)[:-1]), (0.0,)) for state in steps.states]
+                fit = best_layout("absent", bare, data)[1]
             restarts = steps.over and max(times, default=0) > steps.ended_at
             walk = Walk(
                 variables, layout, sites, drivers, statement, span, times, steps.states, fit, restarts
@@ -159,6 +165,18 @@ def _best_reading(
             plain = 2 if stepped and fit[0] == 1 and len(steps.states) > 3 else not bias
             readings.append((round(fit[1], 3), named, fit[0], plain, position == "first", walk))
     return max(readings, key=lambda reading: reading[:-1])[-1] if readings else None
+
+
+def _input_is_zero(survey: Survey, updates: frozenset[int], states: list[State], position: Position) -> bool:
+    """Whether it says so, and one weight stays put though each update is of them all."""
+    hooks = survey.hooks
+    if (
+        not hooks.zero_input
+        or position not in ("first", "last")
+        or any(hooks.sites[s].index for s in updates)
+    ):
+        return False
+    return len(states) > 1 and len({Layout(position).read(state)[-1] for state in states}) == 1
 
 
 def _drivers(survey: Survey, updates: frozenset[int]) -> frozenset[int]:

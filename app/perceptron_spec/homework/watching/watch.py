@@ -131,6 +131,7 @@ class Survey(Watch):
         self._moves: defaultdict[int, float] = defaultdict(float)
         self._before: dict[int, Numbers | None] = {}
         self.too_wide: set[str] = set()  # variables that were made for more features than there are
+        self.widths: dict[str, int] = {}  # the first length of each vector
 
     def switches(self) -> list[bool]:
         return [self.statement >= self.first] * len(self.hooks.on)
@@ -171,6 +172,8 @@ class Survey(Watch):
         site, seen = self.hooks.sites[switch], numbers(value)
         self._logged[switch] += 1
         count = self._logged[switch]
+        if count == 1 and seen and len(seen) > 1:
+            self.widths.setdefault(site.variable, len(seen))
         if seen is None or len(seen) > self.widest:
             self.hooks.on[switch] = self.hooks.on[switch + 1] = count < 20
             return

@@ -15,6 +15,7 @@ from perceptron_spec.homework.world.own_data import Dataset, Notes
 SEPARATORS = ((" ", "\t"), ("\t", "\t"), (" ", " "), (",", ","))
 SPARSE = ":", " "  # in their place, for LIBSVM's format
 LABELS = (("-1", "1"), ("0", "1"), ("1", "2"))  # the negative one first
+COLUMNS = ("xy", "yx", "nxy", "xyy", "nyx")  # the features, the label and the row's number, in order
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,9 @@ class Serving:
     rows: int = ROWS
     separators: tuple[str, str] = SEPARATORS[0]
     labels: tuple[str, str] = LABELS[0]
-    label_first: bool = False
+    columns: str = COLUMNS[0]
     header: bool = False
     apart: bool = False  # the labels are in a file of their own
-    numbered: bool = False  # each row begins with its number
     absent: bool = False  # there are no files at all
     own: Dataset | None = None  # it makes its own data, which is replaced
     flipped: bool = False  # of its own two labels, the higher is the negative one
@@ -61,7 +61,6 @@ class Server:
         serving = self.serving
         between, before = (separator,) * 2 if separator in (",", ";", "|") or tabbed else serving.separators
         rows = [list(map(repr, row)) for row in self.points(path).tolist()]
-        rows = [[str(number), *row] for number, row in enumerate(rows, 1)] if serving.numbered else rows
         labels = [serving.labels[label > 0] for label in self.data.y.tolist()]
         if serving.apart:
             lines = labels if LABELS_FILE.search(str(path)) else map(between.join, rows)
@@ -69,14 +68,10 @@ class Server:
         if (between, before) == SPARSE:
             items = (" ".join(f"{at}:{value}" for at, value in enumerate(row, 1)) for row in rows)
             return "".join(f"{label} {row}\n" for label, row in zip(labels, items, strict=True))
-        for _ in range(max(header, serving.header)):
-            rows.insert(0, [f"x{number + 1}" for number in range(len(rows[0]))])
-            labels.insert(0, "y")
-        pairs = (
-            (label, between.join(row))[:: 1 if serving.label_first else -1]
-            for row, label in zip(rows, labels, strict=True)
-        )
-        return "".join(f"{left}{before}{right}\n" for left, right in pairs)
+        table = [*zip(map(str, range(1, len(rows) + 1)), map(between.join, rows), labels, strict=True)]
+        names = "id", between.join(f"x{at + 1}" for at in range(len(rows[0]))), "y"
+        line = before.join(f"{{{'nxy'.index(column)}}}" for column in serving.columns) + "\n"
+        return "".join(line.format(*row) for row in [names] * max(header, serving.header) + table)
 
     def open(self, path: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
         text = self.text(path) if "r" in mode else ""

@@ -58,8 +58,14 @@ def restore_pandas(pandas: Any) -> None:
         by_place = isinstance(key, int | np.integer) and series.index.dtype.kind not in "iuf"
         return series.iloc[key] if by_place and key not in series.index else by_label(series, key)
 
+    def append(table: Any, other: Any, ignore_index: bool = False) -> Any:
+        row = isinstance(other, dict | pandas.Series) and table.ndim == 2
+        return pandas.concat([table, pandas.DataFrame([other]) if row else other], ignore_index=ignore_index)
+
     pandas.Series.__getitem__ = by_label_or_place
+    pandas.options.future.infer_string = False  # a column of words used to take numbers in their place
     for kind in pandas.DataFrame, pandas.Series:
+        kind.append = append
         kind.as_matrix = kind.to_numpy = _writable(kind.to_numpy)
         kind.values = property(_writable(kind.values.fget))
 

@@ -6,25 +6,24 @@ import importlib.util
 import os
 import sys
 import time
-import traceback
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Cut, Hooks, Skip
 from perceptron_spec.homework.watching.instrument import instrument
 from perceptron_spec.homework.watching.names import READS_SPARSE
 from perceptron_spec.homework.watching.watch import Current
 from perceptron_spec.homework.world import old_numpy
+from perceptron_spec.homework.world.failures import MAIN, Failure, describe
 from perceptron_spec.homework.world.files import Input, Server
 from perceptron_spec.homework.world.handover import Handover
 from perceptron_spec.homework.world.readers import READERS, REPLACED
-from perceptron_spec.homework.world.standins import SCENERY, Missing, StandIn
+from perceptron_spec.homework.world.standins import SCENERY, StandIn
 
 ANSWER = "50"  # to any prompt: it is no `q`, and will do for a count, a rate or a file's name
-MAIN = "__main__"
 
 
 class Program:
@@ -32,7 +31,8 @@ class Program:
 
     def __init__(self, text: str, name: str) -> None:
         self.name, self.hooks, self.server = name, Hooks(), Server()
-        self.text, self.current = text, Current(self.hooks)
+        self.text = text  # and that of the files beside it, once they are imported
+        self.current = Current(self.hooks)
         self.progress = 0  # the turns before its first error
         self.failures = 0  # a bit for each statement that raised, the highest for the first
         self.running = False  # its top level, which may read its data from standard input
@@ -140,6 +140,8 @@ class Program:
 
     def _sibling(self, name: str) -> ModuleType | None:
         """A file beside it is instrumented too, since the weights may move there."""
+        if name == Path(self.name).stem and name not in sys.modules:
+            return sys.modules[MAIN]
         if name not in self._siblings:
             path = Path(self.name).parent / f"{name.replace('.', '/')}.py"
             if not name or name in sys.stdlib_module_names or not os.path.isfile(path):
@@ -147,7 +149,8 @@ class Program:
             module = self._siblings[name] = sys.modules[name] = ModuleType(name)
             vars(module).update(__builtins__=self._builtins, __file__=str(path))
             with open(path, "rb") as file:
-                tree = ast.parse(importlib.util.decode_source(file.read()))
+                text = importlib.util.decode_source(file.read())
+            tree, self.text = ast.parse(text), f"{self.text}\n{text}"
             tree.body = [node for node in tree.body if not _is_main(node)]
             statements = _compiled(self._instrumented(tree, str(path)), str(path))
             self.current.watch.grow()
@@ -183,34 +186,3 @@ def _is_main(node: ast.stmt) -> bool:
     return (
         isinstance(node, ast.If) and "__name__" in ast.unparse(node.test) and MAIN in ast.unparse(node.test)
     )
-
-
-class Failure(NamedTuple):
-    """An error without its traceback, which would keep a whole run in memory."""
-
-    words: str
-    line: int | None  # the last that it passed through in the program's own file
-    missing: str  # the module that it needed
-
-    @property
-    def may_be_ours(self) -> bool:
-        """Whether data of another type or layout might not have raised it."""
-        return self.words.startswith(("ValueError", "TypeError", "KeyError", "AttributeError"))
-
-    @property
-    def of_kind(self) -> bool:
-        """Whether it is about what a thing is, and not about its size or value."""
-        return self.words.startswith(("TypeError", "AttributeError", "NameError"))
-
-    @property
-    def out_of_range(self) -> bool:
-        return self.words.startswith("IndexError") and "out of" in self.words
-
-
-def describe(error: BaseException, file: str) -> Failure:
-    lines = [
-        line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file
-    ]
-    words = " ".join(str(error).split())[:200]
-    named = f"{type(error).__name__}: {words}".removesuffix(": ")
-    return Failure(named, lines[-1] if lines else None, words if isinstance(error, Missing) else "")

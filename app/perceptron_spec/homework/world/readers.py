@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_properties.cases import Array
-from perceptron_spec.homework.watching.names import LABELS_FILE
+from perceptron_spec.homework.watching.names import DATA_OPTION, LABELS_FILE
 from perceptron_spec.homework.world.files import LABELS, Server
 from perceptron_spec.homework.world.old_numpy import restore_pandas
 from perceptron_spec.homework.world.serial import Pool
@@ -51,6 +51,7 @@ def _pandas(server: Server, pandas: Any) -> None:
         )
 
     pandas.read_csv, pandas.read_table = partial(read, ","), partial(read, "\t")
+    pandas.read_excel = lambda io, *_, header=0, names=None, **__: read(",", io, header=header, names=names)
     restore_pandas(pandas)
 
 
@@ -123,7 +124,8 @@ def _made_up_arguments(parser: Any, *given: Any, **options: Any) -> tuple[Any, l
             if action.choices
             else {int: 50, float: 0.5}.get(action.type, f"{action.dest}.dat")
         )
-        values.setdefault(action.dest, made_up if action.required else action.default)
+        unset_path = action.default is None and action.nargs is None and DATA_OPTION.search(action.dest)
+        values.setdefault(action.dest, made_up if action.required or unset_path else action.default)
     return SimpleNamespace(**values), []
 
 
