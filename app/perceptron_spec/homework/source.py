@@ -4,6 +4,8 @@ import ast
 import importlib.util
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -99,17 +101,26 @@ def _as_python(cell: str) -> str:
 def siblings(path: Path, text: str) -> list[Path]:
     """The files beside it that it imports, itself or through each other."""
     found: list[Path] = []
-    pending = [text]
+    pending = [(path, text)]
     while pending:
-        for node in ast.walk(ast.parse(pending.pop())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = getattr(node, "module", None) or ""
-                for name in (prefix, *(f"{prefix}.{alias.name}".lstrip(".") for alias in node.names)):
-                    file = path.parent / f"{name.replace('.', '/')}.py"
-                    if file.is_file() and not file.is_symlink() and file not in (path, *found):
-                        found.append(file)
-                        try:
-                            pending.append(read_source(file))
-                        except Unreadable:
-                            continue
+        for file in _imported(*pending.pop(), path.parent):
+            unlinked = file.resolve() == path.parent.resolve() / file.relative_to(path.parent)
+            if file.is_file() and unlinked and file not in (path, *found):
+                found.append(file)
+                with suppress(Unreadable):
+                    pending.append((file, read_source(file)))
     return found
+
+
+def _imported(path: Path, text: str, root: Path) -> Iterator[Path]:
+    """Every file that its imports may mean, with the packages on the way."""
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            within = path.relative_to(root).parts[: -node.level] if getattr(node, "level", 0) else ()  # type: ignore[union-attr]
+            for alias in node.names:
+                parts = [
+                    *within,
+                    *f"{getattr(node, 'module', None) or ''}.{alias.name}".strip(".").split("."),
+                ]
+                for stem in (root.joinpath(*parts[: count + 1]) for count in range(len(parts))):
+                    yield from (stem.with_suffix(".py"), stem / "__init__.py")

@@ -1,6 +1,5 @@
 """Find the learners among a file's functions, and what each can be asked."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +10,7 @@ from perceptron_properties.runs import Abilities, Run
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework.calling.answers import Reader, errors, readers
 from perceptron_spec.homework.finding.callables import TRAINS
-from perceptron_spec.homework.watching.names import WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import WEIGHTS_NAME, algorithm_named
 from perceptron_spec.homework.watching.probes import Data, probe
 from perceptron_spec.octave.calls import TURNED, UNSERVED, Call, plainest
 from perceptron_spec.octave.learner import LONGEST_RUN, PATIENCE, Way, kept
@@ -46,7 +45,7 @@ def discover(
     chosen: dict[object, Found] = {}
     covered: set[Function] = set()
     for call in calls:
-        if call.function in covered and not named_as(call.function):
+        if call.function in covered and not algorithm_named(call.function.name):
             continue
         best = _best(session, call, features)
         # One that does not work is blamed only if it was meant as a learner.
@@ -104,7 +103,7 @@ def _best(session: Session, call: Call, features: int | None) -> Attempt:
 
 def _refined(best: Attempt, asked: Algorithm | None) -> Found:
     way, (rows, features) = best.way, best.data.X.shape
-    algorithm = named_as(way.call.function)
+    algorithm = algorithm_named(way.call.function.name)
     way = _with_budget(_with_start(with_reader(way, best.data, algorithm or asked), best.data), best.data)
     if "pocket" in (algorithm, asked):
         way = with_dropped_steps(way, features, rows)
@@ -147,11 +146,6 @@ def _learns_at(best: Attempt, features: int) -> bool:
         and other.perfect >= best.perfect
         and not other.seen.error
     )
-
-
-def named_as(function: Function) -> Algorithm | None:
-    name = function.name.lower()
-    return "pocket" if "pocket" in name else "averaged" if re.search("aver|avg", name) else None
 
 
 def with_reader(way: Way, data: Data, algorithm: Algorithm | None) -> Way:

@@ -58,7 +58,7 @@ class Way:
         return self._read(seen, data, plan), seen
 
     def runs(self, requests: Sequence[Request]) -> Iterator[Run]:
-        cases = [data_of(request) for request in requests]
+        cases = [Data.of(request) for request in requests]
         jobs = [
             self.watch(data, r.max_steps, PATIENCE * r.patient)
             for r, data in zip(requests, cases, strict=True)
@@ -127,12 +127,6 @@ class Way:
         """Turns enough to find a wrong point, even if it `counts` errors after each visit or random draw."""
         visits = 20 * rows**2 if counts else min(20 * rows**2, 4000 + 10 * rows)
         return (300 + visits) * (6 if self.session.program.draws else 1)
-
-
-def data_of(request: Request) -> Data:
-    start = None if request.start is None else np.array(request.start)
-    X, y = np.array(request.X), np.array(request.y, float)
-    return Data(X, y, start, request.rate or 0.5, request.budget or 12, request.seed)
 
 
 def kept(seen: Seen) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from msgspec.structs import replace as changed
 
 from perceptron_properties.runs import Abilities
 from perceptron_spec.homework.finding.sizes import Sizes
-from perceptron_spec.homework.watching.names import WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import WEIGHTS_NAME, algorithm_named
 from perceptron_spec.homework.watching.probes import probe
 from perceptron_spec.octave.calls import LABELS, ONES, plainest
-from perceptron_spec.octave.discover import Found, lines, named_as, with_reader
+from perceptron_spec.octave.discover import Found, lines, with_reader
 from perceptron_spec.octave.program import Function, Program, Site
 from perceptron_spec.octave.search import ROWS, WORK, Attempt, attempt, with_dropped_steps
 from perceptron_spec.octave.served import FORMS, Served, Serving, ntu_rows
@@ -185,9 +185,9 @@ def _training(best: Attempt, stage: list[Site]) -> Training:
     words = {name.lower() for loop in loops for each in program.loops[loop - 1].body for name in each.names}
     least = any(site.statement.names <= site.guard.header.names for site in keeps if site.guard)
     pocket = way.pocket or least or "min" in words or any("pocket" in word for word in words)
-    if named_as(function) and function.outputs:
+    if algorithm_named(function.name) and function.outputs:
         asking = replace(way, call=replace(way.call, outputs=len(function.outputs)))
-        answering = with_reader(asking, best.data, named_as(function))
+        answering = with_reader(asking, best.data, algorithm_named(function.name))
         way = replace(way, call=answering.call, reader=answering.reader) if answering.reader else way  # type: ignore[arg-type]
     layout, first = plain.walk.layout, stage[0]
     owner = next(scope for (scope, _), variable in program.variables.items() if variable == first.variable)
@@ -196,7 +196,7 @@ def _training(best: Attempt, stage: list[Site]) -> Training:
         bias=layout.position != "absent",
         features=features,
         rows=rows,
-        algorithm="pocket" if pocket else named_as(owner),
+        algorithm="pocket" if pocket else algorithm_named(owner.name),
         conventions={
             "points": f"read from {file}",
             "labels": way.call.labels,

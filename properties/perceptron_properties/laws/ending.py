@@ -9,7 +9,6 @@ from perceptron_properties.trial import TOLERANCE, Trial
 
 _ENDS_RIGHT = "it ends with every point right"
 BUDGET_SPENT = Unseen("its budget or its cap ran out first")
-REPEATS = Unseen("it raises where a point is repeated")
 
 
 def converges(trial: Trial) -> Outcome:
@@ -23,8 +22,8 @@ def converges(trial: Trial) -> Outcome:
     excused = trial.rule.algorithm == "pocket" and (right or end is None)  # it may have run out of mistakes
     if run.ended == "stuck" and (not run.open_ended if right else trial.steps is None and trial.bound > 2000):
         return None if right else BUDGET_SPENT  # it may only be slow to end
-    if run.ended == "raised" and repeats_a_point(trial):
-        return REPEATS
+    if run.ended == "raised" and _repeats_a_point(trial):
+        return Unseen("it raises where a point is repeated")
     if run.ended in ("raised", "stuck") and not excused:
         return mishap(trial, _ENDS_RIGHT)
     if right:
@@ -39,7 +38,7 @@ def converges(trial: Trial) -> Outcome:
     return _stopped_with_mistakes(trial, end)
 
 
-def repeats_a_point(trial: Trial) -> bool:
+def _repeats_a_point(trial: Trial) -> bool:
     """Homework may look a point's label up by its value. A learner of fixed size always gets repeats."""
     return not trial.conventions.abilities.rows and len(np.unique(trial.case.X, axis=0)) < len(trial.case.X)
 

@@ -21,10 +21,10 @@ def _parts(value: Any) -> dict[Any, Any]:
     if isinstance(value, dict):
         return value
     if isinstance(value, tuple | list):
-        # Of a long list, such as a history, only the last may be the answer.
-        return (
-            dict(enumerate(value)) if len(value) <= 8 and isinstance(value, tuple | list) else {-1: value[-1]}
-        )
+        # Of a history, only the last may be the answer.
+        history = isinstance(value, list) and len({len(numbers(each) or ()) for each in value[:9]}) == 1
+        vectors = history and len(numbers(value[0]) or ()) > 1
+        return {-1: value[-1]} if len(value) > 8 or vectors else dict(enumerate(value))
     return vars(value) if hasattr(value, "__dict__") and not callable(value) else {}
 
 
@@ -62,6 +62,11 @@ class Reader:
     @property
     def named(self) -> bool:
         return self.vector[0] == "result" or bool(WEIGHTS_NAME.fullmatch(str(self.vector[-1])))
+
+    @property
+    def is_start(self) -> bool:
+        """Whether it reads the start that was given, which a call need not change."""
+        return self.vector == ("weights",)
 
     @property
     def bias_fits(self) -> bool:
@@ -113,25 +118,32 @@ def matching(
     )
 
 
-def resembling(kept: Any, features: int, layout: Layout, live: Sequence[float], name: str) -> Reader | None:
-    """A reader of other weights than the live ones, such as their mean. Those are in `name`."""
-    alike: list[tuple[bool, float, int, Reader]] = []
+def resembling(
+    kept: Any, features: int, layout: Layout, live: Sequence[float], name: str, due: bool
+) -> Reader | None:
+    """A reader of other weights than the live ones, such as their mean. Those are in `name`.
+
+    Where a mean is `due`, it may have any name.
+    """
+    alike: list[tuple[bool, bool, float, int, Reader]] = []
     for reader in readers(kept, features, [layout.scale], layout.level):
         weights = reader.read(kept, features)
         if (
             weights
             and (reader.layout.position == "absent") == (layout.position == "absent")
-            and (reader.named or name == f".{reader.vector[-1]}")
+            and (due or reader.named or name == f".{reader.vector[-1]}")
             and reader.bias_fits
             and -1 not in reader.vector
-            and reader.vector != ("weights",)  # its start, which it need not change
+            and not reader.is_start
             and not np.allclose(weights, live)
             and not isinstance(fetch(kept, reader.vector), tuple)
         ):
             cosine = float(cosines(np.array([weights]), np.array([live]))[0, 0])
             own = reader.layout == layout
             if (cosine >= 0.3 or not any(weights)) if own else cosine >= 0.8 and reader.vector == ("result",):
-                alike.append((not own, _words_apart(reader) if own else -cosine, len(alike), reader))
+                alike.append(
+                    (not own, not reader.named, _words_apart(reader) if own else -cosine, len(alike), reader)
+                )
     return min(alike)[-1] if alike else None
 
 
@@ -155,7 +167,7 @@ def best_unseen(runs: Sequence[tuple[Any, Data]], bias_off: bool) -> tuple[Reade
         slot = bool(reader.bias) and bool(BIAS_NAME.fullmatch(str(reader.bias[-1])))
         if (slot and bias_off) or not reader.bias_fits or -1 in reader.vector:
             continue
-        if reader.vector == ("weights",) and set(numbers(kept["weights"]) or ()) == {OFF_ZERO}:
+        if reader.is_start and set(numbers(kept["weights"]) or ()) == {OFF_ZERO}:
             continue  # the start, as it was given
         wrong = sum(errors(reader.read(each, features), data) for each, data in runs)
         plausible = reader.named and not isinstance(fetch(kept, reader.vector), tuple)

@@ -24,7 +24,7 @@ PATTERNS = {
     "seed": r".*seed|random_state",
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
-    "rate": r"(eta|eta0|lr|[a-z]?_?rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
+    "rate": r"(eta|eta0|l?r|[a-z]?_?rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
     r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning",
     "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
     r"|(.*_)?times|t|t_max|max_t|limit|budget",
@@ -33,7 +33,7 @@ PATTERNS = {
     "rows": rf"{_HOW_MANY}(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
     r"|(data|sample|train|test)_?(size|num|len|length|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
-    "start": _WORD("w|w0|ws|weights?|theta|th|coef|start") + "|init(ial)?",
+    "start": _WORD("w|w0|ws|weights?|theta|th|beta|coef|start") + "|init(ial)?",
     "y": _WORD("y|ys|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
     + "|y(train|test|tr|te)|(train|test)y",
     "X": _WORD("xs?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|set|df")

@@ -18,6 +18,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "matrices": ("np.asmatrix({X}.copy())", "np.asmatrix({y}.copy()).T"),
     "matrices, with points as columns": ("np.asmatrix({X}.copy()).T", "np.asmatrix({y}.copy()).T"),
     "a data frame": ("pd.DataFrame({X}.copy())", "pd.Series({y}.copy())"),
+    "two data frames": ("pd.DataFrame({X}.copy())", "pd.DataFrame({y}.copy())"),
     "two arrays, by class": ("{X}[y > 0]", "{X}[y < 0]"),
     "one at a time": ("{X}.copy()", "{y}.tolist()"),
     "one at a time, as lists": ("{X}.tolist()", "{y}.tolist()"),

@@ -133,7 +133,7 @@ class Way:
             weights=weights and finite(weights),
             updates=count if type(count) is int and abs(count) < 2**62 else None,
             converged=bool(claim) if isinstance(claim, FLAG) else None,
-            draws=watch.draws,
+            draws=watch.draws or min(watch.drawn_ahead, 3 * rows),
             open_ended=watch.open_ended,
             work=50 + watch.turns + 15 * len(facts.get("steps") or ()) + (server.work if server else 0),
             **facts,
@@ -141,14 +141,12 @@ class Way:
         return run, outcome
 
     def run(self, request: Request) -> Run:
-        start = None if request.start is None else np.asarray(request.start)
-        X, y = np.asarray(request.X), np.asarray(request.y, float)
-        data = Data(X, y, start, request.rate or 0.5, request.budget or 12, request.seed)
+        data = Data.of(request)
         run, outcome = self.follow(data, request.max_steps, PATIENCE * request.patient)
         if self.call and not outcome.error and request.queries:
             self.world.current.use(Watch(self.world.current.hooks, 10**6))
             run = changed(run, predictions=self.call.predictions(outcome.names, np.asarray(request.queries)))
-        if self.call and not outcome.error and request.patient and len(y) == 2:
+        if self.call and not outcome.error and request.patient and len(data.y) == 2:
             run = changed(run, changed_inputs=self.call.changed_inputs(outcome.names, data))
         return run
 

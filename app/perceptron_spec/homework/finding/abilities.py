@@ -6,9 +6,9 @@ from perceptron_properties.runs import Abilities
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.attempts import data_for
+from perceptron_spec.homework.finding.doubts import doubts
 from perceptron_spec.homework.watching.layouts import Layout
-
-SMOOTH = {"exp", "expit", "tanh"}
+from perceptron_spec.homework.watching.names import algorithm_named
 
 
 def title(way: Way) -> str:
@@ -22,12 +22,7 @@ def title(way: Way) -> str:
 
 
 def named_as(way: Way) -> Algorithm | None:
-    for name in reversed(re.split(r"[. ]", title(way).lower())):
-        if "pocket" in name or re.search("aver|avg", name):
-            return "pocket" if "pocket" in name else "averaged"
-        if name == "pla":
-            break
-    return None
+    return algorithm_named(title(way))
 
 
 def layout_of(way: Way) -> Layout:
@@ -78,7 +73,7 @@ def abilities_of(way: Way, features: int | None, rows: int | None, importing: st
         algorithm="pocket" if walk and walk.pocket else named_as(way),
         conventions=conventions,
         lines=_lines(way),
-        doubts=_doubts(way),
+        doubts=doubts(way, title(way)),
         needs=next(iter(program.needed), "") if program else "",
         call=_as_file(way, served)
         if served or own or not call
@@ -93,31 +88,6 @@ def _means_budget(way: Way) -> bool:
     read = way.world.current.hooks.mentions(call.method or call.name)
     budgets = [each.name for group in call.passed for each in group if each.role == "budget"]
     return any(name in read and re.search("max|limit|budget", name, re.IGNORECASE) for name in budgets)
-
-
-def _doubts(way: Way) -> dict[str, str]:
-    text, doubts = way.world.program.text if way.world.program else "", {}
-    if ".unique()" in text:
-        doubts["shuffled-labels"] = "it may take whichever class comes first for the positive one"
-    if text and not way.walk:
-        doubts[""] = "no variable of it was seen to move like weights"
-    if way.serving.own:
-        doubts[""] = doubts["shuffled-labels"] = f"the case was put in place of its {way.serving.own.names}"
-    sites = [way.world.current.hooks.sites[site] for site in way.walk.updates] if way.walk else []
-    if way.reruns and re.search(r"\b[xX]_?0 *=", text) and not any(site.index for site in sites):
-        doubts["frozen-bias"] = "it sets its own bias input, and some questions ask for an input of 0"
-    if SMOOTH & _names_in_training(way):
-        smooth = "it computes a smooth activation, as a gradient unit does"
-        doubts |= dict.fromkeys(("", "updates-on-right", "delta-step", "raises"), smooth)
-    return doubts
-
-
-def _names_in_training(way: Way) -> set[str]:
-    hooks = way.world.current.hooks
-    if way.call:
-        return hooks.reach(way.call.method or way.call.name)
-    loops = [hooks.loops[loop] for loop in way.walk.drivers] if way.walk else []
-    return {name for loop in loops for each in loop.mentions for name in hooks.reach(each)}
 
 
 def _lines(way: Way) -> dict[str, int]:

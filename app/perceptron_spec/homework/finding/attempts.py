@@ -29,6 +29,7 @@ class Quality(NamedTuple):
     both_classes: bool = False  # under the wrong labels, a right program may step for one class only
     legal: float = 0  # the share of its steps; where nothing was seen, the lower the sooner it raised
     calm: int = 0  # 1 if it neither raised nor hung; -1 if it ran off the end of the data
+    reached: int = 0  # where nothing was seen, how many of its assignments and tests ran
     progress: float = 0
 
 
@@ -72,6 +73,8 @@ def script_attempts(way: Way) -> list[Attempt]:
     # If the data would not load, odd steps are no surprise.
     unloaded = [error.line for error in errors if issubclass(error.kind, IndexError | ValueError)]
     walks = [w for w in _walks(base, watch, False) if w.fit[0] == 1 or not _before(unloaded, w, watch)]
+    # So too if a column that it does not expect may have been taken for a feature.
+    walks = [walk for walk in walks if walk.fit[0] > 0.5 or len(way.serving.columns) == 2]
     others = way.others.union(*(walk.updates for walk in walks))
     ways = [replace(way, walk=walk, others=others) for walk in walks]
     # A script runs much that is no part of one walk.
@@ -102,7 +105,8 @@ def call_attempt(way: Way, bias_off: bool, walks_only: bool = False) -> Attempt:
 def _unfound(way: Way, watch: Survey, errors: list[Failure], failures: int, turns: int) -> Attempt:
     fired = frozenset(event.site.id for events in watch.log.values() for event in events[:40])
     program = way.world.program
-    quality = Quality(legal=-failures, progress=min(turns / way.serving.rows, 100))
+    reached = len(watch.reached) + len(watch.tested)
+    quality = Quality(legal=-failures, reached=reached, progress=min(turns / way.serving.rows, 100))
     moving = {s.variable for s in watch.hooks.sites.values() if s.moves and (s.recurs or s.guard is not None)}
     widths = tuple(width for variable, width in watch.widths.items() if variable in moving)
     needs = tuple(program.needed if program else ())
@@ -169,7 +173,7 @@ def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
         both,
         round(legal, 2) * both,
         -1 if short and not right_pocket else calm,
-        right,
+        progress=right,
     )
 
 

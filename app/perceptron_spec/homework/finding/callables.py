@@ -25,6 +25,9 @@ NOT_TRAINING = re.compile(
 JOINS_LISTS = re.compile(
     r"\[-?1\.?0?\] *\+ *\w|[^\]] *\+=? *\[-?1\.?0?\]"
 )  # `[1] + x` takes an array, wrongly
+ONE_POINT = re.compile(
+    r"(partial_?)?(fit|train|learn|step|teach)_?(one|once|step|single|online)?", re.IGNORECASE
+)
 LOADS = re.compile("load|set|input|init|add|read|get_?data", re.IGNORECASE)
 
 
@@ -76,15 +79,16 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     has = {parameter.role for group in call.parameters for parameter in group}
     given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
     reads = reads_files(call, world.current.hooks)
+    preparations = list(_preparations(call))
     choices: dict[str, Sequence[Any]] = {
         "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
         "low": [-1] if "negatives" in has else [low for low in (-1, 0, 1) if LABELS[low + 1] in sizes.labels],
         "start": list(STARTS) if "start" in call.roles else [None],
         "form": _forms(call, labelled, text, reads) if given else ["rows"],
-        "extra": [0, 1, -1] if has & {"features", "start"} or any(_preparations(call)) else [0],
+        "extra": [0, 1, -1] if has & {"features", "start"} or preparations else [0],
         "features": [serving.features] if serving and serving.own else sizes.features,
         "unknown": _guesses(call, text) if "unknown" in has else ["50"],
-        "prepare": ["", *_preparations(call)],
+        "prepare": ["", *preparations],
         "rows": sizes.rows,
         "separators": sizes.separators
         if (serving or not given or (reads and not labelled)) and not base.serving.own
@@ -138,7 +142,7 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
         "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows)\b", text)),
         "path": reads,
         "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
-        "one at a time": bool(re.fullmatch("(partial_)?(fit|train|learn)(_one)?", call.method or "", re.I)),
+        "one at a time": bool(ONE_POINT.fullmatch(call.method or "")),
     }
     forms = (form for form, (_, labels) in FORMS.items() if bool(labels) == labelled)
     fitting = [form for form in forms if all(fits for word, fits in apt.items() if word in form)]

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from msgspec.structs import replace
+import numpy as np
+from msgspec.structs import replace as changed
 
+from perceptron_properties.trial import parallel
 from perceptron_spec.homework.calling.calls import Call
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding import callables
 from perceptron_spec.homework.finding.abilities import named_as, title
-from perceptron_spec.homework.finding.attempts import Attempt
+from perceptron_spec.homework.finding.attempts import Attempt, data_for
 from perceptron_spec.homework.finding.callables import PERCEPTRON, says_it_trains
 from perceptron_spec.homework.finding.refine import Found
 from perceptron_spec.homework.finding.sizes import Sizes
+from perceptron_spec.homework.watching.names import OTHER_KIND
 
-OTHER_MODEL = re.compile(
-    r"adaline|logistic|regress|pegasos|svm|gradient|mlp|kernel|voted|multi", re.IGNORECASE
-)
+OTHER_MODEL = re.compile(f"adaline|logistic|regress|gradient|multi|{OTHER_KIND.pattern}", re.IGNORECASE)
 
 
 def choose(
@@ -36,6 +38,8 @@ def choose(
         key = walk and walk.updates, named_as(way)
         if (key in chosen and not chosen[key].abilities.sweeps) or _is_called(way, chosen.values()):
             continue
+        if chosen and OTHER_KIND.search(title(way)):
+            continue
         learner = refined(way)
         # A sweep, and the loop that calls it, can each be wrong.
         chosen.setdefault((*key, learner.abilities.sweeps) if key in chosen else key, learner)
@@ -49,7 +53,19 @@ def _may_be_misrun(attempt: Attempt, sizes: Sizes) -> bool:
         return True  # it may want a number of rows that we did not guess
     if not walk:
         return bool(call and "unknown" in call.roles)  # it may not train under the value that we guessed
+    if walk.fit[0] < 1 and call and "unknown" in call.roles:
+        return _turns_on_a_guess(attempt.way, call)
     return walk.fit[0] == 1 and calm < 1 and bool(attempt.error and attempt.error.may_be_ours)
+
+
+def _turns_on_a_guess(way: Way, call: Call) -> bool:
+    """Whether a number that we guessed changes its first steps, and not only their scale."""
+    if call.shape.unknown.startswith("'"):  # a word of its own
+        return False
+    other = replace(call, shape=replace(call.shape, unknown="7"))
+    walks = [each.follow(data_for(way), 4, 0)[0].steps or [] for each in (way, replace(way, call=other))]
+    shared = min(*map(len, walks), 3)
+    return shared > 1 and not parallel(*(np.diff(steps[:shared], axis=0) for steps in walks))
 
 
 def _is_labelled(call: Call | None) -> bool:
@@ -105,7 +121,7 @@ def _named_apart(found: list[Found]) -> list[Found]:
     names = [each.abilities.name for each in found]
     numbered = (name if name not in names[:at] else f"{name} ({at + 1})" for at, name in enumerate(names))
     return [
-        Found(each.way, replace(each.abilities, name=name))
+        Found(each.way, changed(each.abilities, name=name))
         for each, name in zip(found, numbered, strict=True)
     ]
 
@@ -115,6 +131,7 @@ def _preference(attempt: Attempt) -> tuple[object, ...]:
     scopes = {way.world.current.hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
     own = call is not None and any(scope.endswith(call.method or call.name) for scope in scopes)
     return (
+        not OTHER_KIND.search(title(way)),
         attempt.perfect,
         attempt.quality[:4],
         not way.reruns,

@@ -17,6 +17,7 @@ from perceptron_spec.homework.finding.refine import Found, refine
 from perceptron_spec.homework.finding.scripts import own_data, run_script, search_script
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.job import Job
+from perceptron_spec.homework.watching.names import SPLITS
 from perceptron_spec.homework.world.failures import Failure
 from perceptron_spec.homework.world.files import Serving
 
@@ -76,6 +77,8 @@ class Discovery:
                 self._search(call, None)
         if serving and (self._untried() or self._drives_a_sweep(script)):
             self.tried += search_script(self.world, script, self.sizes.with_widths(script[0].widths))
+        if serving and SPLITS.search(self.text):
+            self._search_unsplit()
         if not self._found() or (not serving and script[0].quality.progress and self._wants_the_script()):
             self._search_own_data(self.tried[-1].way.serving if serving else script[0].way.serving)
         for call in calls:
@@ -104,6 +107,16 @@ class Discovery:
             self.tried[known:] = found = [each for each in best.values() if each.found]
             if found and all(attempt.perfect for attempt in found) and not self._untried():
                 break
+
+    def _search_unsplit(self) -> None:
+        """Where it trains on a share of its file, the whole case takes the place of that share."""
+        for at, attempt in enumerate(self.tried):
+            if (walk := attempt.way.walk) and not attempt.way.call:
+                rows = attempt.way.serving.rows
+                shares = (each for each in own_data(attempt.way) if each.own and each.own.is_split(rows))
+                others = (other for serving in shares for other in run_script(self.world, serving))
+                same = (o for o in others if o.perfect and o.way.walk and o.way.walk.updates == walk.updates)
+                self.tried[at] = next(same, attempt)
 
     def _search_on_top_level(self, call: Call, serving: Serving | None) -> None:
         """For a call that is not handed its data: it reads a file, or data that it or the top level makes."""

@@ -35,10 +35,9 @@ def with_answer(way: Way, asked: Algorithm | None) -> Way:
         noisy = [way.follow(data_for(way, "noisy", budget), 400, DISCOVERY_PATIENCE) for budget in budgets]
     if walk and run.steps:
         live = answers.matching(kept, features, walk.layout, run.steps[-1], walk.variables)
-        other = answers.resembling(kept, features, walk.layout, run.steps[-1], walk.variables[0])
-        averaged = "averaged" in (asked, named_as(way)) or (
-            other and other.vector[0] == "result" and live and live.vector[0] != "result"
-        )
+        due = "averaged" in (asked, named_as(way))
+        other = answers.resembling(kept, features, walk.layout, run.steps[-1], walk.variables[0], due)
+        averaged = due or (other and other.vector[0] == "result" and live and live.vector[0] != "result")
         reader = (other or live) if averaged else (live or other)
         if walk.pocket:
             reader = _pocket_reader(way, noisy, "pocket" in (asked, named_as(way)))
@@ -71,7 +70,13 @@ def _best_on_noise(way: Way) -> answers.Reader | None:
         run, outcome = way.follow(data, 400, 0)
         for state in sorted(run.steps or [], key=lambda state: answers.errors(state, data))[:12]:
             reader = answers.matching(outcome.kept, way.serving.features, way.walk.layout, state)
-            if reader and any(state) and state != (run.steps or [])[-1] and reader.named:
+            if (
+                reader
+                and any(state)
+                and state != (run.steps or [])[-1]
+                and reader.named
+                and not reader.is_start
+            ):
                 return reader
     return None
 

@@ -44,7 +44,8 @@ def search(
                         break
                     other = (*best[:place], value, *best[place + 1 :])
                     # A faulty program is no better for hanging less under labels that are not its own.
-                    fields = 4 if axis in ("low", "labels") and not at(other).perfect else None
+                    faulty = at(other).found and not at(other).perfect
+                    fields = 4 if axis in ("low", "labels") and faulty else None
                     best = other if at(other).quality[:fields] > at(best).quality[:fields] else best
         return best
 
@@ -61,7 +62,7 @@ def search(
     for picks in islice(mixes, combinations // 8 if at(best).way.walk else combinations):
         if done(best) or at(best).quality[:2] >= (WALK, IDLE):
             break
-        if at(picks).found and at(picks).quality > at(best).quality:
+        if at(picks).quality[: None if at(picks).found else -1] > at(best).quality:
             best = climb(picks)
     return at(best)
 

@@ -11,8 +11,16 @@ from perceptron_spec.homework.world.files import LABELS, SEPARATORS, SPARSE
 
 MOST_ROWS, MOST_FEATURES = 1000, 30
 _WORD = r"""['"](?!__main__)([^'"\s.]+)['"]"""
-LABEL_WORD = re.compile(rf"[!=]= *{_WORD}|(?:\{{|, *|replace\(){_WORD} *[:,] *[-+]?[01] *[,}})]")
+LABEL_WORD = re.compile(
+    rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}|(?:\{{|, *|replace\(){_WORD} *[:,] *[-+]?[01] *[,}})]"
+)
 SECOND_CLASS = re.compile(r"[!=]= *2\b|\b2 if |else 2\b|, *(1, *2|2, *1)\)")
+
+
+def _pairs(words: list[str]) -> list[tuple[str, str]]:
+    """Labels that the words in a program may be: the first two, or any one against the rest."""
+    pairs = [words[:2], *([word, "other"] for word in words[:3])]
+    return [order for pair in pairs for order in permutations(pair, 2)]
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,7 @@ class Sizes:
             # The fewest rows that it runs on are the number that it was written for.
             list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),
-            [*LABELS[: 3 if SECOND_CLASS.search(text) else 2], *permutations([*words, "other"][:2], 2)],
+            [*LABELS[: 3 if SECOND_CLASS.search(text) else 2], *_pairs([*words])],
             [SPARSE] * sparse + sorted(SEPARATORS, key=lambda pair: not (commas and "," in pair)),
             [True, False] if LABELS_FILE.search(text) else [False],
         )

@@ -2,13 +2,35 @@
 
 import re
 
-BIAS_NAME = re.compile(r"_*(b|b0|w_?0|(.*_)?th(eta)?_?0|.*(bias|intercept|offset|thresh).*)_*", re.IGNORECASE)
+from perceptron_properties.verdict import Algorithm
+
+BIAS_NAME = re.compile(
+    r"_*(b|b0|w_?0|(.*_)?(th|theta|beta)_?0|.*(bias|intercept|offset|thresh).*)_*", re.IGNORECASE
+)
 WEIGHTS_NAME = re.compile(
-    r"(.*[_.:])?(w|ws|weights?|theta|th|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?", re.IGNORECASE
+    r"(.*[_.:])?(w|ws|weights?|theta|th|beta|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?",
+    re.IGNORECASE,
 )
 BIAS_INPUT_NAME = re.compile("x_?0(_val(ue)?)?", re.IGNORECASE)
 LEVEL_NAME = re.compile("thresh|theta", re.IGNORECASE)
+OTHER_KIND = re.compile("pegasos|svm|mlp|kernel|vot(ed|ing)|margin|aggressive|winnow|mira", re.IGNORECASE)
+SPLITS = re.compile(r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*)|frac *= *0?\.")  # a share of the rows
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")
 DATA_OPTION = re.compile("path|file|data|train|test|input|output")
 LABELS_FILE = re.compile(r"(label|target|(?<![a-z])y(?![a-z]))\w*\.(dat|txt|csv|npy)\b", re.IGNORECASE)
+
+
+def algorithm_named(title: str) -> Algorithm | None:
+    """By the last part that says, so `Pocket.pla` is a plain one."""
+    for name in reversed(re.split(r"[. ]", title.lower())):
+        if "pocket" in name or re.search("aver|avg", name):
+            return "pocket" if "pocket" in name else "averaged"
+        if name == "pla":
+            break
+    return None
+
+
+def own_name(variable: str) -> str:
+    """Without the function or object that holds it."""
+    return re.split("[.:]", variable)[-1]

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from perceptron_properties.cases import Array
+from perceptron_properties.runs import Request
 
 Kind = Literal["through", "easy", "plain", "off", "noisy"]
 OFF_ZERO = 0.0625  # a start: some learners, faulty or not, never leave zero
@@ -23,6 +24,12 @@ class Data:
     rate: float = 1.0
     budget: int = 12
     seed: int = 0
+
+    @staticmethod
+    def of(request: Request) -> "Data":
+        start = None if request.start is None else np.array(request.start)
+        X, y = np.array(request.X), np.array(request.y, float)
+        return Data(X, y, start, request.rate or 0.5, request.budget or 12, request.seed)
 
 
 @cache

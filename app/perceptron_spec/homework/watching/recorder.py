@@ -213,9 +213,8 @@ class Recorder(Watch):
         training = any(
             file == loop.file and loop.first <= line <= loop.last for file, line in places for loop in own
         )
-        return self.steps.over or (
-            not training and (self.steps.count > 0 or isinstance(error, UnboundLocalError))
-        )
+        begun = self.steps.count > 0 or not self.walk.drivers.isdisjoint(self.turned)
+        return self.steps.over or (not training and (begun or isinstance(error, UnboundLocalError)))
 
     def lines(self, file: str) -> list[int | None]:
         """The line of each update, where it lies in `file`."""

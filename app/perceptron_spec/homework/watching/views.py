@@ -55,6 +55,10 @@ def is_dual(variable: str) -> bool:
     return variable.endswith("*")
 
 
+def is_history(variable: str) -> bool:
+    return variable.endswith("_last")
+
+
 class Viewer:
     """Called with a variable's value, it gives the vector that this is watched as."""
 

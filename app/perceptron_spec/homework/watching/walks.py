@@ -1,6 +1,5 @@
 """Find, in a survey's log, the variables that move like a perceptron's weights."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -8,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from perceptron_spec.homework.watching.layouts import Layout, Position, best_layout, positions
-from perceptron_spec.homework.watching.names import BIAS_NAME, WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import BIAS_NAME, WEIGHTS_NAME, own_name
 from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.steps import State, Steps
 from perceptron_spec.homework.watching.updates import idle, steers, steps_along_points, update_sites
@@ -157,7 +156,7 @@ def _best_reading(
             walk = Walk(
                 variables, layout, sites, drivers, statement, span, times, steps.states, fit, restarts
             )
-            named = bool(bias) and bool(BIAS_NAME.fullmatch(re.split("[.:]", bias)[-1]))
+            named = bool(bias) and bool(BIAS_NAME.fullmatch(own_name(bias)))
             stepped = any((site := survey.hooks.sites[each]).recurs or site.adds for each in bias_updates)
             if bias and not (stepped or fit[0] > 0.9 or (named and not bias_updates)):
                 continue
@@ -190,7 +189,7 @@ def _biases(
     variable: str, survey: Survey, span: tuple[int, int], count: int, read: set[str]
 ) -> Iterator[tuple[str, set[int]]]:
     """Numbers that go up and down while the weights move, and any beside them that is named as a bias."""
-    home = re.sub(r"[^.:]*$", "", variable)
+    home = variable.removesuffix(own_name(variable))
     for name, events in survey.log.items():
         values = [event.value[0] for event in events if event.value and len(event.value) == 1]
         if len(values) < len(events) / 2:
@@ -199,11 +198,7 @@ def _biases(
         during = [e for e in events if span[0] - 8 <= e.time <= span[1] + 8 and e.value and len(e.value) == 1]
         changed = [b.site.id for a, b in pairwise(during) if a.value != b.value]
         updates = update_sites(sites, {id for id in changed if changed.count(id) >= max(count / 3, 2)})
-        named = (
-            BIAS_NAME.fullmatch(re.split("[.:]", name)[-1])
-            and name.startswith(home)
-            and re.split("[.:]", name)[-1] in read
-        )
+        named = BIAS_NAME.fullmatch(own_name(name)) and name.startswith(home) and own_name(name) in read
         if named or (
             updates
             and count / 2 <= len(changed) <= count * 8 + 2

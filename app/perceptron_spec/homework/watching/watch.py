@@ -25,7 +25,8 @@ class Watch:
         self.weights = [loop.weight for loop in hooks.loops]
         self.cost = self.weights[:]
         self.turns = self.draws = self.prompts = self.statement = 0
-        self.latest: int | None = None  # the loop that has turned since the last draw
+        self.turned: set[int] = set()  # the loops that have, since the last draw
+        self.drawn_ahead = 0  # the points that it last drew at once, with replacement
         self.doomed: set[int] = set()
         self.cut = self.open_ended = False
 
@@ -34,7 +35,7 @@ class Watch:
 
     def tick(self, loop: int) -> None:
         self.turns += self.weights[loop]
-        self.latest = loop
+        self.turned.add(loop)
         self.left -= self.cost[loop]
         if self.left < 0:
             if loop in self.doomed:
@@ -44,8 +45,9 @@ class Watch:
 
     def drew(self) -> None:
         """Count a single random draw, if it may be of the next point to visit."""
-        self.draws += self.latest is not None and self.picks_points(self.latest)
-        self.latest = None
+        if self.turned:  # a draw in a loop of its own is part of a shuffle
+            self.draws = self.draws + 1 if any(map(self.picks_points, self.turned)) else 0
+            self.turned.clear()
 
     def picks_points(self, loop: int) -> bool:
         return True
@@ -127,6 +129,7 @@ class Survey(Watch):
         self.laps: Counter[int] = Counter()
         self.tested: Counter[int] = Counter()
         self.tested_in: dict[int, int] = {}  # the first statement in which each test was made
+        self.reached: set[int] = set()  # the sites that ran
         self._logged: Counter[int] = Counter()
         self._moves: defaultdict[int, float] = defaultdict(float)
         self._before: dict[int, Numbers | None] = {}
@@ -172,8 +175,10 @@ class Survey(Watch):
         site, seen = self.hooks.sites[switch], numbers(value)
         self._logged[switch] += 1
         count = self._logged[switch]
-        if count == 1 and seen and len(seen) > 1:
-            self.widths.setdefault(site.variable, len(seen))
+        if count == 1:
+            self.reached.add(switch)
+            if seen and len(seen) > 1:
+                self.widths.setdefault(site.variable, len(seen))
         if seen is None or len(seen) > self.widest:
             self.hooks.on[switch] = self.hooks.on[switch + 1] = count < 20
             return

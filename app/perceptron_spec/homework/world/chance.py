@@ -1,12 +1,13 @@
 """Seed every source of chance, and count single draws."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
+from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.watch import Current
 
 _seed_python, _seed_numpy = random.seed, np.random.seed
@@ -22,6 +23,18 @@ def _chosen(seed: Any) -> bool:
     return isinstance(seed, int | np.integer) and int(seed) < CLOCK
 
 
+def _picks_rows(name: str, arguments: tuple[Any, ...], options: dict[str, Any], data: Data | None) -> bool:
+    """Whether it draws with replacement, from as many things as there are points."""
+    given = [each for each in (*arguments, *options.values()) if not hasattr(each, "standard_normal")]
+    if (
+        not data
+        or name not in ("randint", "integers", "choice", "choices")
+        or any(each is False for each in given)
+    ):
+        return False
+    return any((len(each) if isinstance(each, Sized) else each) == len(data.y) for each in given[:2])
+
+
 @contextmanager
 def tamed(current: Current) -> Iterator[None]:
     """Within this, a generator that is given no seed of the program's choice follows ours."""
@@ -29,8 +42,11 @@ def tamed(current: Current) -> Iterator[None]:
     def counted(draw: Callable[..., Any]) -> Callable[..., Any]:
         def counting(*arguments: Any, **options: Any) -> Any:
             drawn = draw(*arguments, **options)
-            if getattr(drawn, "size", 1) == 1:
+            count = len(drawn) if draw.__name__ in ("sample", "choices") else getattr(drawn, "size", 1)
+            if count == 1:
                 current.watch.drew()
+            elif _picks_rows(draw.__name__, arguments, options, current.viewer.data):
+                current.watch.drawn_ahead = count
             return drawn
 
         return counting
@@ -69,9 +85,12 @@ def tamed(current: Current) -> Iterator[None]:
         (np.random, "RandomState"): RandomState,
         **{
             (random, name): counted(getattr(random, name))
-            for name in ("randint", "randrange", "choice", "random")
+            for name in ("randint", "randrange", "choice", "choices", "sample", "random", "uniform")
         },
-        **{(np.random, name): counted(getattr(np.random, name)) for name in ("randint", "choice")},
+        **{
+            (np.random, name): counted(getattr(np.random, name))
+            for name in ("randint", "choice", "rand", "random", "uniform")
+        },
     }
     originals = {place: getattr(*place) for place in changes}
     states = random.getstate(), np.random.get_state()

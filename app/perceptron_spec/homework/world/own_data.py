@@ -75,6 +75,9 @@ class Dataset:
     swaps: dict[int, Swap]  # by place
     needed: list[int]  # the places that a run must pass, or it has not trained on the case
 
+    def is_split(self, rows: int) -> bool:
+        return any(swap.held.rows < rows for swap in self.swaps.values())
+
     @property
     def names(self) -> str:
         return " and ".join(dict.fromkeys(swap.held.name for swap in self.swaps.values()))

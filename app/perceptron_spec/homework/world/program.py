@@ -2,11 +2,11 @@
 
 import ast
 import builtins
-import importlib.util
 import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
@@ -21,6 +21,7 @@ from perceptron_spec.homework.world.failures import MAIN, Failure, describe
 from perceptron_spec.homework.world.files import Input, Server
 from perceptron_spec.homework.world.handover import Handover
 from perceptron_spec.homework.world.readers import READERS, REPLACED
+from perceptron_spec.homework.world.siblings import Siblings
 from perceptron_spec.homework.world.standins import SCENERY, StandIn
 
 ANSWER = "50"  # to any prompt: it is no `q`, and will do for a count, a rate or a file's name
@@ -40,7 +41,8 @@ class Program:
         self.needed: list[str] = []  # the missing modules that were called
         self.errors: list[Failure] = []
         self.namespace: dict[str, Any] = {}
-        self._waiting, self._siblings = set(READERS), dict[str, ModuleType]()
+        self._waiting, self._siblings = set(READERS), Siblings(Path(name).parent, self._run_sibling)
+        sys.meta_path.insert(0, self._siblings)
         self._builtins = {
             **vars(builtins),
             **dict.fromkeys(("print", "display"), lambda *values, **options: None),
@@ -110,10 +112,15 @@ class Program:
     ) -> Any:
         top = name.partition(".")[0]
         self.imports.update([name, *(f"{name}.{part}" for part in fromlist or ())])
-        if sibling := self._sibling(name):
-            return sibling
+        if level and globals.get("__package__"):
+            return builtins.__import__(name, globals, None, fromlist, level)
         if level and not name:  # from . import helper
             return type("package", (), {part: self._import(part) for part in fromlist})
+        if name == Path(self.name).stem and name not in sys.modules:
+            return sys.modules[MAIN]
+        if self._siblings.has(top):
+            with suppress(ModuleNotFoundError):
+                return builtins.__import__(name, None, None, fromlist)
         if top in REPLACED:
             return REPLACED[top](self.server)
         if top not in SCENERY:
@@ -138,32 +145,22 @@ class Program:
             self._waiting.remove(name)
             READERS[name](self.server, sys.modules[name])
 
-    def _sibling(self, name: str) -> ModuleType | None:
+    def _run_sibling(self, module: ModuleType, text: str, file: str) -> None:
         """A file beside it is instrumented too, since the weights may move there."""
-        if name == Path(self.name).stem and name not in sys.modules:
-            return sys.modules[MAIN]
-        if name not in self._siblings:
-            path = Path(self.name).parent / f"{name.replace('.', '/')}.py"
-            if not name or name in sys.stdlib_module_names or not os.path.isfile(path):
-                return None
-            module = self._siblings[name] = sys.modules[name] = ModuleType(name)
-            vars(module).update(__builtins__=self._builtins, __file__=str(path))
-            with open(path, "rb") as file:
-                text = importlib.util.decode_source(file.read())
-            tree, self.text = ast.parse(text), f"{self.text}\n{text}"
-            tree.body = [node for node in tree.body if not _is_main(node)]
-            statements = _compiled(self._instrumented(tree, str(path)), str(path))
-            self.current.watch.grow()
-            for code in statements:
-                try:
-                    exec(code, vars(module))
-                except (Exception, SystemExit, Skip) as error:
-                    self.errors.append(describe(error, self.name))
-        return self._siblings[name]
+        tree, self.text = ast.parse(text), f"{self.text}\n{text}"
+        tree.body = [node for node in tree.body if not _is_main(node)]
+        statements = _compiled(self._instrumented(tree, file), file)
+        vars(module)["__builtins__"] = self._builtins
+        self.current.watch.grow()
+        for code in statements:
+            try:
+                exec(code, vars(module))
+            except (Exception, SystemExit, Skip) as error:
+                self.errors.append(describe(error, self.name))
 
     def owns(self, name: str, value: Any) -> bool:
         """Whether it is a function or class of the program's own, under a name that Python can call."""
-        own = isinstance(value, FunctionType | type) and value.__module__ in (MAIN, *self._siblings)
+        own = isinstance(value, FunctionType | type) and value.__module__ in (MAIN, *self._siblings.loaded)
         return own and name.isidentifier()
 
 

@@ -27,7 +27,12 @@ def _numpy(server: Server, numpy: Any) -> None:
         return server.points(path).copy()
 
     def read_table(read: Callable[..., Any], fname: Any, *arguments: Any, **options: Any) -> Any:
-        return read(_served(server, fname, 0, options.get("delimiter"), options), *arguments, **options)
+        try:
+            return read(_served(server, fname, 0, options.get("delimiter"), options), *arguments, **options)
+        except (TypeError, ValueError):
+            if "converters" not in options or "encoding" in options:
+                raise
+            return read_table(read, fname, *arguments, **options, encoding="bytes")  # as before numpy 2
 
     real, numpy.load = numpy.load, load
     binary = numpy.fromfile

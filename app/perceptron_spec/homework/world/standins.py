@@ -10,7 +10,10 @@ from typing import Any
 import numpy as np
 
 # These are never needed for a result, so they get stand-ins even where they are installed.
-SCENERY = {"matplotlib", "pylab", "mpl_toolkits", "seaborn", "plotly", "IPython", "tqdm", "tkinter", "turtle"}
+SCENERY = {
+    *("matplotlib", "pylab", "mpl_toolkits", "seaborn", "plotly", "tqdm"),
+    *("IPython", "google", "tkinter", "turtle"),
+}
 HARMLESS = re.compile(
     r"plt|plot|draw|show|visuali|display|print|log|progress|bar|jit|profile|color", re.IGNORECASE
 )
