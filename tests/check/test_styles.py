@@ -303,7 +303,9 @@ for run in range(1000):
 def test_a_bias_input_of_0_may_be_what_was_asked_for(checked):
     assert checked(SCRIPT).verdict == "pass"
     verdict = checked(SCRIPT.replace("x0 = 1", "x0 = 0"))
-    assert (verdict.verdict, "an input of 0" in verdict.reason) == ("undecided", True)
+    assert (verdict.verdict, verdict.conventions["bias input"]) == ("pass", "0")
+    verdict = checked(SCRIPT.replace("[x0, *x]", "[0, *x]"))
+    assert (verdict.verdict, "may be 0 on purpose" in verdict.reason) == ("undecided", True)
 
 
 def test_one_mistake_in_a_hundred_is_too_many(checked):

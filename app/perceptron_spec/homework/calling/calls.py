@@ -1,7 +1,8 @@
 """One way to call a function, or to make an object and call its method."""
 
 import importlib
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import CodeType
 from typing import Any
@@ -31,6 +32,7 @@ class Call:
     repeat: Reader | bool = False  # a call is one sweep, so call again, feeding back the weights read thus
     predict: str = ""
     loader: str = ""  # the method that takes the data, where that is not the one that trains
+    holder: type | None = None  # a class of its own that may hold one point
 
     @property
     def title(self) -> str:
@@ -44,6 +46,10 @@ class Call:
     @cached_property
     def roles(self) -> set[str]:
         return {parameter.role for group in self.passed for parameter in group}
+
+    def recast(self, role: Callable[[Parameter], str]) -> "Call":
+        groups = [[replace(each, role=role(each)) for each in group] for group in self.parameters]
+        return replace(self, parameters=groups)
 
     def _arguments(self, group: list[Parameter]) -> str:
         def value(parameter: Parameter) -> str:
@@ -62,12 +68,12 @@ class Call:
         first = f"{self.name}({self._arguments(self.passed[0])})"
         if self.method:
             lines.append(f"model = {first}")
+            if self.loader:
+                lines.append(f"model.{self.loader}({self._arguments(self.passed[1])})")
             if self.shape.prepare:
                 lines.append(
                     f"model.{self.shape.prepare}".replace("columns", self.shape.argument("features"))
                 )
-            if self.loader:
-                lines.append(f"model.{self.loader}({self._arguments(self.passed[1])})")
             call = f"result = model.{self.method}({self._arguments(self.passed[-1])})"
             if self.shape.singly:
                 call = call.replace("=points", "=point").replace("=labels", "=label")
@@ -86,6 +92,8 @@ class Call:
     def names(self, data: Data) -> dict[str, Any]:
         names = {"np": np, "settings": self.settings, "rate": data.rate, "budget": data.budget, "b": 0.0}
         names |= {"X": data.X, "y": data.y.astype(int), self.name: self.target}
+        if self.holder:
+            names["Point"] = self.holder
         if "frame" in self.shape.form:
             names["pd"] = importlib.import_module("pandas")
         if "test X" in self.roles:
@@ -127,6 +135,8 @@ class Call:
 
     def snippet(self, importing: str) -> str:
         lines = [importing, *(["import pandas as pd"] if "frame" in self.shape.form else [])]
+        if self.holder and "objects" in self.shape.form:
+            lines += [importing.replace(self.name, self.holder.__name__), f"Point = {self.holder.__name__}"]
         lines += [f"settings = {self.settings!r}"] if "set" in self.roles else []
         lines += ["X_test = -np.roll(X, 1, axis=1)"] if "test X" in self.roles else []
         if self.layout:

@@ -27,16 +27,16 @@ PATTERNS = {
     "rate": r"(eta|eta0|l?r|[a-z]?_?rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
     r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning",
     "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
-    r"|(.*_)?times|t|t_max|max_t|limit|budget",
-    "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size|{_HOW_MANY}(features?|inputs?|weights)"
-    r"|(input|feature|weight|w)s?_?(vec(tor)?_)?(size|len|length|num|count)",
+    r"|(.*_)?times|t|t_max|max_t|limit|budget|bound",
+    "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size|{_HOW_MANY}(features?|inputs?|weights|cols?|columns?)"
+    r"|(input|feature|weight|w|col|column)s?_?(vec(tor)?_)?(size|len|length|num|count)",
     "rows": rf"{_HOW_MANY}(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
-    r"|(data|sample|train|test)_?(size|num|len|length|count)",
+    r"|(data|sample|row|train|test)_?(size|num|len|length|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
     "start": _WORD("w|w0|ws|weights?|theta|th|beta|coef|start") + "|init(ial)?",
     "y": _WORD("y|ys|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
     + "|y(train|test|tr|te)|(train|test)y",
-    "X": _WORD("xs?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|set|df")
+    "X": _WORD("xs?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|table|set|df")
     + "|x(train|test|tr|te)|(train|test)x|"
     + _WORD("train|test"),
 }
@@ -117,7 +117,7 @@ def parameters(
 
 
 def _is_unset_path(parameter: Parameter) -> bool:
-    return parameter.role.endswith("path") and parameter.value is None and "save" not in parameter.name
+    return parameter.role.endswith("path") and not parameter.value and "save" not in parameter.name
 
 
 def _parameters(

@@ -1,7 +1,7 @@
 """Run a program once, in one way, and say how like a perceptron it behaved."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from perceptron_spec.homework.calling.ways import Outcome, Way
 from perceptron_spec.homework.watching.layouts import EXACT, cosines
 from perceptron_spec.homework.watching.probes import Data, Kind, probe
 from perceptron_spec.homework.watching.views import is_dual
-from perceptron_spec.homework.watching.walks import Walk, find_walks
+from perceptron_spec.homework.watching.walks import LUCKY, Walk, find_walks
 from perceptron_spec.homework.watching.watch import Survey
 from perceptron_spec.homework.world.failures import Failure, describe
 
@@ -29,7 +29,7 @@ class Quality(NamedTuple):
     both_classes: bool = False  # under the wrong labels, a right program may step for one class only
     legal: float = 0  # the share of its steps; where nothing was seen, the lower the sooner it raised
     calm: int = 0  # 1 if it neither raised nor hung; -1 if it ran off the end of the data
-    reached: int = 0  # where nothing was seen, how many of its assignments and tests ran
+    reached: int = 0  # how many of its assignments and tests ran; for a walk, 1 if it is long and clean
     progress: float = 0
 
 
@@ -40,7 +40,16 @@ class Attempt:
     error: Failure | None = None
     fired: frozenset[int] = frozenset()  # the sites that ran
     needs: tuple[str, ...] = ()  # the missing modules that it called
-    widths: tuple[int, ...] = ()  # of the vectors that may be its weights
+    lengths: Mapping[int, int] = field(default_factory=dict)  # of the first value at each site
+
+    @property
+    def widths(self) -> list[int]:
+        """Of the vectors that may be its weights."""
+        sites = self.way.world.current.hooks.sites
+        moving = {s.variable for s in sites.values() if s.moves and (s.recurs or s.guard is not None)}
+        return [
+            length for site, length in self.lengths.items() if length > 1 and sites[site].variable in moving
+        ]
 
     @property
     def found(self) -> bool:
@@ -49,6 +58,11 @@ class Attempt:
     @property
     def perfect(self) -> bool:
         return self.quality[:2] == (ANSWER, 0) or self.quality[:5] == (WALK, 1, True, 1, True)
+
+    @property
+    def sure(self) -> bool:
+        """Whether no other way of running it could show more."""
+        return self.perfect and (not self.way.walk or bool(self.quality.reached))
 
 
 def data_for(way: Way, kind: Kind = "through", budget: int = 60) -> Data:
@@ -78,7 +92,13 @@ def script_attempts(way: Way) -> list[Attempt]:
     others = way.others.union(*(walk.updates for walk in walks))
     ways = [replace(way, walk=walk, others=others) for walk in walks]
     # A script runs much that is no part of one walk.
-    found = [replace(base, way=w, quality=_quality(w, data, None), fired=_during(watch, w)) for w in ways]
+    short = [error.line for error in errors if error.out_of_range]
+    qualities = (
+        _quality(w, data, None, _before(short, walk, watch)) for w, walk in zip(ways, walks, strict=True)
+    )
+    found = [
+        replace(base, way=w, quality=q, fired=_during(watch, w)) for w, q in zip(ways, qualities, strict=True)
+    ]
     return [each for each in found if each.found] or [base]
 
 
@@ -107,10 +127,8 @@ def _unfound(way: Way, watch: Survey, errors: list[Failure], failures: int, turn
     program = way.world.program
     reached = len(watch.reached) + len(watch.tested)
     quality = Quality(legal=-failures, reached=reached, progress=min(turns / way.serving.rows, 100))
-    moving = {s.variable for s in watch.hooks.sites.values() if s.moves and (s.recurs or s.guard is not None)}
-    widths = tuple(width for variable, width in watch.widths.items() if variable in moving)
     needs = tuple(program.needed if program else ())
-    return Attempt(way, quality, next(iter(errors), None), fired, needs, widths)
+    return Attempt(way, quality, next(iter(errors), None), fired, needs, watch.reached)
 
 
 def _walks(base: Attempt, watch: Survey, bias_off: bool) -> list[Walk]:
@@ -144,11 +162,11 @@ def _during(watch: Survey, way: Way) -> frozenset[int]:
     return way.walk.updates | {event.site.id for event in events}
 
 
-def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
+def _quality(way: Way, data: Data, error: Failure | None, stumbled: bool = False) -> Quality:
     assert way.walk
     legal, likeness = way.walk.fit
     run, outcome = way.follow(data, 80 if legal == 1 else 8, 0)
-    unsure = legal < 1 or len(way.walk.states) < 7  # a few steps may be legal by luck
+    unsure = legal < 1 or len(way.walk.states) < LUCKY
     if unsure and len(run.steps or []) > 1 and not _heeds(way, data, run):
         return Quality()
     levels = 0.0, *way.world.current.hooks.levels  # its own may not have shown yet
@@ -173,7 +191,8 @@ def _quality(way: Way, data: Data, error: Failure | None) -> Quality:
         both,
         round(legal, 2) * both,
         -1 if short and not right_pocket else calm,
-        progress=right,
+        not (error or stumbled) and len(way.walk.states) > 3,
+        right,
     )
 
 

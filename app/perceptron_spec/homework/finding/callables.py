@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from types import FunctionType
 from typing import Any
@@ -40,7 +40,7 @@ def may_train(call: Call, hooks: Hooks) -> bool:
 
 
 def reads_files(call: Call, hooks: Hooks) -> bool:
-    mentioned = reach(call, hooks) | hooks.reach("__init__")
+    mentioned = reach(call, hooks) | hooks.reach("__init__") | hooks.reach(call.loader)
     return bool(
         mentioned
         & {"open", "loadtxt", "genfromtxt", "fromfile", "read_csv", "read_table", "loadmat", "stdin"}
@@ -55,7 +55,8 @@ def says_it_trains(call: Call) -> bool:
 def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> Iterator[Call]:
     """A function, or each method of a class and its constructor alone."""
     if not isinstance(target, type):
-        yield Call(name, target, None, roles.parameters([target], settings, [False], hooks.indexed), settings)
+        groups = roles.parameters([target], settings, [False], hooks.indexed)
+        yield Call(name, target, None, groups, settings)
         return
     methods = [each for each, _ in inspect.getmembers(target, inspect.isroutine) if not each.startswith("_")]
 
@@ -65,17 +66,42 @@ def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> 
         groups = roles.parameters(functions, settings, [False, *unbound], hooks.indexed)
         return Call(name, target, chain[-1], groups, settings, loader="".join(chain[:-1]))
 
+    methods.sort(key=lambda each: "test" in each.lower())
     idle = (each for each in methods if LOADS.match(each) and not hooks.reach(each) & hooks.trains)
-    loader = next((each for each in idle if "X" in calling(each).roles), None)
+    loader = next((each for each in idle if calling(each).roles & {"X", "path"}), None)
     for method in [*methods, ""]:
         call = calling(method)
         yield calling(loader, method) if loader and method and not call.roles & {"X", "path"} else call
 
 
+def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> type | None:
+    """The class whose attributes its training reads most, other than its own."""
+
+    def read(kind: type) -> int:
+        names = {*vars(kind), *vars(kind)["__init__"].__code__.co_names}
+        return len({name for name in names if not name.startswith("__")} & reach(call, hooks))
+
+    others = [kind for kind in classes if kind is not call.target and not hooks.trains & vars(kind).keys()]
+    others = [kind for kind in others if inspect.isfunction(vars(kind).get("__init__"))]
+    return max((kind for kind in others if read(kind)), key=read, default=None)
+
+
 def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> Attempt:
     """Where `base` reruns the file's top level, the call reads what that sets up."""
+    call = _with_start_found(call, base.world.current.hooks)
+    if call.holder:
+        sizes = sizes.with_widths([len(inspect.signature(call.holder).parameters)])
+    best = _search_shapes(base, call, sizes, text, tries)
+    # What was taken for the labels by its place alone may be something else, after a table.
+    tabled = call.recast(lambda each: "unknown" if each.role == "y" and each.guessed else each.role)
+    if best.found or tabled.roles == call.roles:
+        return best
+    other = _search_shapes(base, tabled, sizes, text, tries // 4)
+    return other if other.found else best
+
+
+def _search_shapes(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> Attempt:
     world, serving = base.world, base.serving if base.reruns else None
-    call = _with_start_found(call, world.current.hooks)
     has = {parameter.role for group in call.parameters for parameter in group}
     given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
     reads = reads_files(call, world.current.hooks)
@@ -141,6 +167,7 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
     apt = {
         "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows)\b", text)),
         "path": reads,
+        "objects": bool(call.holder),
         "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
         "one at a time": bool(ONE_POINT.fullmatch(call.method or "")),
     }
@@ -157,13 +184,10 @@ def _with_start_found(call: Call, hooks: Hooks) -> Call:
         return call
     moved = {site.variable.rpartition(".")[2] for site in hooks.sites.values() if site.moves and site.loops}
 
-    def recast(parameter: roles.Parameter) -> roles.Parameter:
-        is_start = (
-            parameter.role in ("unknown", "y") and f"{call.method or call.name}:{parameter.name}" in moved
-        )
-        return replace(parameter, role="start") if is_start else parameter
+    def is_start(each: roles.Parameter) -> bool:
+        return each.role in ("unknown", "y") and f"{call.method or call.name}:{each.name}" in moved
 
-    return replace(call, parameters=[list(map(recast, group)) for group in call.parameters])
+    return call.recast(lambda each: "start" if is_start(each) else each.role)
 
 
 def _guesses(call: Call, text: str) -> list[str]:

@@ -33,6 +33,7 @@ def choose(
             or _may_be_misrun(attempt, sizes)
             or not (_says_it_learns(way, asked_for) or _walks_like_one(attempt))
             or (chosen and not _is_a_second_perceptron(way))
+            or any(_shares_its_loops(way, each.way) for each in chosen.values())
         ):
             continue
         key = walk and walk.updates, named_as(way)
@@ -94,6 +95,13 @@ def _is_a_second_perceptron(way: Way) -> bool:
     return bool(like_one) and not OTHER_MODEL.search(title(way))
 
 
+def _shares_its_loops(way: Way, other: Way) -> bool:
+    """A second vector there is a candidate or a copy."""
+    if way.call or not (way.walk and other.walk):
+        return False
+    return way.walk.drivers == other.walk.drivers and way.walk.variables != other.walk.variables
+
+
 def _helps(attempt: Attempt, sound: Attempt) -> bool:
     """Whether it is a part of a sound learner, called wrongly."""
     walk, other, call = attempt.way.walk, sound.way.walk, attempt.way.call
@@ -102,7 +110,7 @@ def _helps(attempt: Attempt, sound: Attempt) -> bool:
     return (
         not walk
         or bool(walk.updates & sound.fired)
-        or bool(other and other.drivers and other.drivers < walk.drivers)
+        or bool(other and other.drivers and other.drivers <= walk.drivers)
     )
 
 
@@ -134,6 +142,8 @@ def _preference(attempt: Attempt) -> tuple[object, ...]:
         not OTHER_KIND.search(title(way)),
         attempt.perfect,
         attempt.quality[:4],
+        attempt.sure or bool(call and attempt.error and way.reruns),
+        not (attempt.perfect and call and "unknown" in call.roles and not named_as(way)),
         not way.reruns,
         bool(call),
         own,

@@ -1,6 +1,6 @@
 """Find the learners in a file, or in one function or class."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -68,6 +68,8 @@ class Discovery:
         own = {name: value for name, value in self.namespace.items() if program.owns(name, value)}
         calls = [call for name in own for call in self._calls_of(name, own[name])]
         calls = [call for call in calls if may_train(call, self.hooks) or says_it_trains(call)]
+        classes = [value for value in own.values() if isinstance(value, type)]
+        calls = [replace(call, holder=callables.holder_for(call, classes, self.hooks)) for call in calls]
         calls.sort(key=lambda call: (not may_train(call, self.hooks), not says_it_trains(call)))
         given = [call for call in calls if call.roles & {"X", "negatives"} and not self._reads_data(call)]
         for call in given:
@@ -168,6 +170,8 @@ class Discovery:
         covered = {
             site for attempt in self.tried if attempt.way.walk or attempt.perfect for site in attempt.fired
         }
+        # A lone number is no second set of weights.
+        covered |= {site for each in self.tried if each.sure for site, n in each.lengths.items() if n == 1}
         within = callables.reach(call, self.hooks) if call else None
         return any(
             site.moves

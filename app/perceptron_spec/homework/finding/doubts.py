@@ -1,15 +1,17 @@
 """Say which faults may be our misreading of a program, and so must not fail it."""
 
-import re
 from collections.abc import Iterable, Iterator
+from itertools import permutations
 
 from perceptron_properties.faults import FAULTS, OTHER_WORDS
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS
 from perceptron_spec.homework.watching.views import is_history
+from perceptron_spec.homework.watching.walks import LUCKY
 
 UNNAMED = ""
 ANY = (UNNAMED, *FAULTS, *OTHER_WORDS)
+OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
 SMOOTH = {"exp", "expit", "tanh"}
 
 
@@ -27,10 +29,25 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     if way.reruns and SPLITS.search(text):
         yield [UNNAMED], "it may train on only a share of the rows"
     if way.serving.own:
-        yield [UNNAMED, "shuffled-labels"], f"the case was put in place of its {way.serving.own.names}"
+        # Both its file and what it makes of that are ours, and a few steps do not show that they fit.
+        lucky = (
+            walk and 1 < len(walk.states) < LUCKY and way.world.program and way.world.program.server.opened
+        )
+        mixed = ["wrong-sign"] if walk and walk.fit[0] > 0.1 else []  # a wrong sign makes no legal step
+        faults = ANY if lucky else (UNNAMED, "shuffled-labels", "raises", *mixed)
+        yield faults, f"the case was put in place of its {way.serving.own.names}"
     sites = [way.world.current.hooks.sites[site] for site in walk.updates] if walk else []
-    if way.reruns and re.search(r"\b[xX]_?0 *=", text) and not any(site.index for site in sites):
-        yield ["frozen-bias"], "it sets its own bias input, and some questions ask for an input of 0"
+    if way.reruns and not any(site.index for site in sites):
+        yield ["frozen-bias"], "its bias input may be 0 on purpose, as some questions ask"
+    loops = [way.world.current.hooks.loops[loop] for loop in walk.drivers] if walk and walk.restarts else []
+    if any(inner.bounds & outer.counters for inner, outer in permutations(loops, 2)):
+        yield OF_ENDING, "it trains many times, with budgets that differ"
+    if way.call and walk and not (walk.drivers or way.call.shape.singly):
+        yield ["skips-first", "skips-last"], "it makes one step, and something else may pick the point"
+    if way.call and "unknown" in way.call.roles:
+        yield ["updates-on-right"], "a parameter whose value was guessed may be a margin"
+        if way.call.shape.unknown not in ("50", "len(y)"):
+            yield (*OF_ENDING, "skips-last"), "a parameter whose value was guessed may have cut it short"
     if walk and is_history(walk.variables[0]):
         yield ["wrong-predictions"], "it keeps all its weights, and may let them vote"
     if SMOOTH & _names_in_training(way):

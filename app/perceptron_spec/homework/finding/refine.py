@@ -1,11 +1,13 @@
 """Given a way that works, find what else can be seen of it: its pocket, answer, start and sizes."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from perceptron_properties.runs import Abilities
 from perceptron_spec.homework.calling.calls import Call
+from perceptron_spec.homework.calling.roles import Parameter
 from perceptron_spec.homework.calling.shapes import STARTS
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.abilities import abilities_of, layout_of, named_as
@@ -76,13 +78,14 @@ def _without_repeats(way: Way) -> Way:
     if not call or not way.walk or not way.walk.restarts:
         return way
     for count in [p for group in call.parameters for p in group if p.role == "budget"]:
-        groups = [
-            [replace(p, role="repeats") if p is count else p for p in group] for group in call.parameters
-        ]
-        once = replace(way, call=replace(call, parameters=groups))
+        once = replace(way, call=call.recast(partial(_repeats_if, count)))
         if not once.follow(data_for(way), 400, DISCOVERY_PATIENCE)[1].error and _steps(once) == _steps(way):
             return once
     return way
+
+
+def _repeats_if(count: Parameter, parameter: Parameter) -> str:
+    return "repeats" if parameter is count else parameter.role
 
 
 def _reads_a_budget(way: Way, call: Call) -> bool:

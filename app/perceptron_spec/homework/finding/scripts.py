@@ -10,7 +10,7 @@ from perceptron_spec.homework.calling.ways import Way, World
 from perceptron_spec.homework.finding.attempts import Attempt, Quality, data_for, script_attempts, survey
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
-from perceptron_spec.homework.world.files import COLUMNS, Serving
+from perceptron_spec.homework.world.files import Serving
 from perceptron_spec.homework.world.own_data import Notes
 
 
@@ -44,7 +44,7 @@ def search_script(world: World, first: list[Attempt], sizes: Sizes) -> list[Atte
             "labels": sizes.labels,
         }
         choices["apart"] = sizes.apart
-        choices |= {"header": [False, True], "columns": COLUMNS}
+        choices |= {"header": [False, True], "columns": sizes.columns}
 
     def attempt(**layout: Any) -> Attempt:
         serving = replace(start, **layout)

@@ -9,6 +9,7 @@ from perceptron_spec.homework.watching.layouts import IDLE
 from perceptron_spec.homework.watching.watch import Current
 
 MOST_EFFORT = 1_500_000  # rough microseconds, for one search
+LABELS = ("low", "labels")  # the choices that are of labels
 
 
 def search(
@@ -29,9 +30,9 @@ def search(
         # What went into finding a walk must not keep it from being read well.
         found = at(best).found
         # A value that we guessed may be why it stops short.
-        sure = at(best).quality.progress or len(choices.get("unknown", ())) < 2 or not at(best).way.walk
+        ends = at(best).quality.progress or len(choices.get("unknown", ())) < 2 or not at(best).way.walk
         return (
-            (at(best).perfect and bool(sure))
+            (at(best).sure and bool(ends))
             or efforts[found] > MOST_EFFORT
             or current.spent > (2 + found) * MOST_EFFORT
         )
@@ -43,9 +44,7 @@ def search(
                     if done(best) or _settled(axis, rank, at(best)):
                         break
                     other = (*best[:place], value, *best[place + 1 :])
-                    # A faulty program is no better for hanging less under labels that are not its own.
-                    faulty = at(other).found and not at(other).perfect
-                    fields = 4 if axis in ("low", "labels") and faulty else None
+                    fields = _telling(axis, at(other), at(best))
                     best = other if at(other).quality[:fields] > at(best).quality[:fields] else best
         return best
 
@@ -64,7 +63,21 @@ def search(
             break
         if at(picks).quality[: None if at(picks).found else -1] > at(best).quality:
             best = climb(picks)
-    return at(best)
+    # However much effort is spent, nothing is blamed under other labels until the usual ones are tried.
+    usual = tuple(
+        values[0] if axis in LABELS else pick
+        for (axis, values), pick in zip(choices.items(), best, strict=True)
+    )
+    return at(usual) if at(best).found and not at(best).perfect and at(usual).perfect else at(best)
+
+
+def _telling(axis: str, other: Attempt, best: Attempt) -> int | None:
+    """How many fields of its quality say whether it is better than the best."""
+    if not other.found and axis != "low":
+        return None if other.error else -1  # how long it ran says nothing, unless it raised
+    # A faulty program is no better for hanging less under labels that are not its own.
+    relabelled = axis in LABELS or (axis == "form" and not best.error)
+    return 4 if relabelled and not other.perfect else None
 
 
 def _settled(axis: str, rank: int, best: Attempt) -> bool:
@@ -75,7 +88,7 @@ def _settled(axis: str, rank: int, best: Attempt) -> bool:
     if best.quality[:5] == (WALK, 1, True, 1, -1) and axis != "rows":
         return True  # all that it lacks is more of them
     if best.perfect:
-        return axis != "unknown"
+        return axis != "unknown" and (best.sure or axis not in ("ones", "start", "rows"))
     if axis == "features" or (axis == "ones" and own_bias):
         return True
     # The second form differs from the first only in its labels.

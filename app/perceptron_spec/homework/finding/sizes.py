@@ -7,13 +7,19 @@ from itertools import chain, permutations
 
 from perceptron_spec.homework.watching.names import LABELS_FILE, READS_SPARSE
 from perceptron_spec.homework.watching.probes import ROWS
-from perceptron_spec.homework.world.files import LABELS, SEPARATORS, SPARSE
+from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SPARSE
 
 MOST_ROWS, MOST_FEATURES = 1000, 30
 _WORD = r"""['"](?!__main__)([^'"\s.]+)['"]"""
 LABEL_WORD = re.compile(
-    rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}|(?:\{{|, *|replace\(){_WORD} *[:,] *[-+]?[01] *[,}})]"
+    rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}|(?:\{{|, *|replace\(){_WORD} *[:,] *[-+]?[01](?= *[,}})])"
 )
+SLICES = {
+    "yx": r"[\[, ]1: *\]",
+    "nxy": r"\b1: *-1",
+    "xyy": r": *-2\b|delete",
+    "nyx": r"[\[, ]2: *\]",
+}  # of a row's features
 SECOND_CLASS = re.compile(r"[!=]= *2\b|\b2 if |else 2\b|, *(1, *2|2, *1)\)")
 
 
@@ -33,6 +39,7 @@ class Sizes:
     labels: list[tuple[str, str]]
     separators: list[tuple[str, str]]
     apart: list[bool]  # whether the labels have a file of their own
+    columns: list[str]
 
     @staticmethod
     def of(text: str, features: int | None, rows: int | None) -> "Sizes":
@@ -49,14 +56,16 @@ class Sizes:
         sparse = bool(READS_SPARSE.search(text))
         commas = re.search(r"""split\(['"],['"]|csv\.reader""", text)
         words = dict.fromkeys(filter(None, chain.from_iterable(LABEL_WORD.findall(text))))
+        pairs = _pairs([*words])
         return Sizes(
             list(dict.fromkeys(n for n in (features, 4, 5 * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
             # The fewest rows that it runs on are the number that it was written for.
             list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),
-            [*LABELS[: 3 if SECOND_CLASS.search(text) else 2], *_pairs([*words])],
+            [LABELS[0], *pairs[:2], *LABELS[1 : 3 if SECOND_CLASS.search(text) else 2], *pairs[2:]],
             [SPARSE] * sparse + sorted(SEPARATORS, key=lambda pair: not (commas and "," in pair)),
             [True, False] if LABELS_FILE.search(text) else [False],
+            [COLUMNS[0], *sorted(COLUMNS[1:], key=lambda each: not re.search(SLICES[each], text))],
         )
 
     def with_widths(self, widths: Sequence[int]) -> "Sizes":

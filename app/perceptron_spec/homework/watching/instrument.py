@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Hooks, Loop, Site
-from perceptron_spec.homework.watching.names import BIAS_INPUT_NAME, LEVEL_NAME, POCKET_NAME, WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import LEVEL_NAME, POCKET_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.watching.syntax import (
     changed_by,
     counts,
@@ -49,10 +49,8 @@ def instrument(
     whole = ast.Module(body, [])
     hooks.largest = max([hooks.largest, *counts(whole)])
     hooks.views |= views(whole)
-    named = list(named_numbers(whole))
-    levels = (float(number) for name, number in named if 0 < number <= 5 and LEVEL_NAME.search(name))
+    levels = (float(n) for name, n in named_numbers(whole) if 0 < n <= 5 and LEVEL_NAME.search(name))
     hooks.levels = list(dict.fromkeys([*hooks.levels, *levels]))
-    hooks.zero_input |= any(number == 0 and BIAS_INPUT_NAME.fullmatch(name) for name, number in named)
     return list(map(_Block(hooks, file, mute_drawing).statement, body))
 
 
@@ -156,6 +154,7 @@ class _Block:
                 node.end_lineno or 0,
                 self.scope,
                 counters,
+                frozenset(names_in(node.iter if isinstance(node, ast.For) else node.test)),
                 mentions,
                 turn_weight(node) + 6 * own_calls,
                 open_ended,

@@ -11,7 +11,9 @@ WEIGHTS_NAME = re.compile(
     r"(.*[_.:])?(w|ws|weights?|theta|th|beta|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?",
     re.IGNORECASE,
 )
-BIAS_INPUT_NAME = re.compile("x_?0(_val(ue)?)?", re.IGNORECASE)
+ZERO_INPUT = re.compile(
+    r"(?<![a-z])x_?0\w* *(=|to|\.append\()[ \[]*0(?!\.0*[1-9])|\b0 *\* *np\.ones", re.IGNORECASE
+)
 LEVEL_NAME = re.compile("thresh|theta", re.IGNORECASE)
 OTHER_KIND = re.compile("pegasos|svm|mlp|kernel|vot(ed|ing)|margin|aggressive|winnow|mira", re.IGNORECASE)
 SPLITS = re.compile(r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*)|frac *= *0?\.")  # a share of the rows

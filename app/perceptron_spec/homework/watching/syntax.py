@@ -106,8 +106,6 @@ def named_numbers(tree: ast.AST) -> Iterator[tuple[str, float]]:
             pairs = [("threshold", each) for each in (node.left, *node.comparators)]
         elif isinstance(node, ast.Assign):
             pairs = [(last_name(node.targets[0]), node.value)]
-        elif isinstance(node, ast.keyword):
-            pairs = [(node.arg or "", node.value)]
         elif isinstance(node, ast.arguments):
             pairs = zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
         for name, value in pairs:

@@ -33,7 +33,10 @@ def idle(survey: Survey, events: Sequence[Event], updates: set[int], rows: int) 
 
 def steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
     """The sites that have moved the variable along one of the points."""
-    moving = {event.site.id for event in events if any(event.value or ())}  # a reset to zero is no step
+    moving = {event.site.id for event in events if any(event.value or ())}  # a reset to zero is no step,
+    for site in {event.site for event in events if not (event.site.guard or event.site.adds)}:
+        values = [event.value for event in events[:400] if event.site is site]
+        moving -= {site.id} if len(values) > 2 and len(set(values)) == 1 else set()  # nor one to any start
     pairs = [
         (later.site.id, np.subtract(later.value, earlier.value))  # type: ignore[arg-type]
         for earlier, later in pairwise(events[:120])

@@ -14,6 +14,8 @@ from perceptron_spec.homework.watching.updates import idle, steers, steps_along_
 from perceptron_spec.homework.watching.views import is_dual
 from perceptron_spec.homework.watching.watch import Event, Survey
 
+LUCKY = 7  # fewer states than this may be legal by luck
+
 
 @dataclass(frozen=True)
 class Walk:

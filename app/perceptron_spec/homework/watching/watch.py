@@ -129,12 +129,11 @@ class Survey(Watch):
         self.laps: Counter[int] = Counter()
         self.tested: Counter[int] = Counter()
         self.tested_in: dict[int, int] = {}  # the first statement in which each test was made
-        self.reached: set[int] = set()  # the sites that ran
+        self.reached: dict[int, int] = {}  # for each site that ran, the length of its first value
         self._logged: Counter[int] = Counter()
         self._moves: defaultdict[int, float] = defaultdict(float)
         self._before: dict[int, Numbers | None] = {}
         self.too_wide: set[str] = set()  # variables that were made for more features than there are
-        self.widths: dict[str, int] = {}  # the first length of each vector
 
     def switches(self) -> list[bool]:
         return [self.statement >= self.first] * len(self.hooks.on)
@@ -176,9 +175,7 @@ class Survey(Watch):
         self._logged[switch] += 1
         count = self._logged[switch]
         if count == 1:
-            self.reached.add(switch)
-            if seen and len(seen) > 1:
-                self.widths.setdefault(site.variable, len(seen))
+            self.reached.setdefault(switch, len(seen or ()))
         if seen is None or len(seen) > self.widest:
             self.hooks.on[switch] = self.hooks.on[switch + 1] = count < 20
             return

@@ -152,7 +152,7 @@ class Notes:
         first, others = swaps[0], []
         for held in self.held.values():
             # What is made more often than the data, such as a list of mistakes, is part of the training.
-            if self.visits[held.place] <= self.visits[first.held.place]:
+            if self.visits[held.place] <= self.visits[first.held.place] and held.rows <= first.held.rows:
                 labels = None if len(held.varying) == len(first.features) else held.labels
                 if len(held.features(labels)) == len(first.features) or held.varying == [labels]:
                     others.append(Swap(held, held.features(labels), labels))

@@ -14,7 +14,7 @@ from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Cut, Hooks, Skip
 from perceptron_spec.homework.watching.instrument import instrument
-from perceptron_spec.homework.watching.names import READS_SPARSE
+from perceptron_spec.homework.watching.names import READS_SPARSE, ZERO_INPUT
 from perceptron_spec.homework.watching.watch import Current
 from perceptron_spec.homework.world import old_numpy
 from perceptron_spec.homework.world.failures import MAIN, Failure, describe
@@ -55,6 +55,7 @@ class Program:
             "get_ipython": StandIn("IPython", self.needed.append),
         }
         self.current.share_with(self._builtins)
+        self.hooks.zero_input = bool(ZERO_INPUT.search(text))
         tree = ast.parse(text)
         if READS_SPARSE.search(text):
             _narrow(tree)

@@ -82,6 +82,10 @@ class StandIn:
     def __setitem__(self, key: Any, value: Any) -> None: ...
 
     def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
+        if (module := self._name.partition(".")[0]) in SCENERY:
+            window = {"__init__": lambda *_, **__: None, "__getattr__": lambda _, name: getattr(self, name)}
+            return (type("Window", (), window),)
+        self._used(module)
         return ()
 
     def _needed(self, *arguments: Any, **options: Any) -> bool:

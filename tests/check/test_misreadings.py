@@ -1,0 +1,278 @@
+"""Right programs that are easy to misread. None may fail, and one edit makes each that passes fail."""
+
+from textwrap import dedent
+
+import pytest
+
+from perceptron_spec import check
+
+pytestmark = pytest.mark.slow
+
+STREAK = """
+import numpy as np, random
+D = np.loadtxt("d")
+X, y, N = np.c_[np.ones(len(D)), D[:, :-1]], D[:, -1], len(D)
+w, calm = np.zeros(5), 0
+ahead = np.random.randint(N, size=5 * N)
+while calm < 5 * N:
+    k = ahead[calm]
+    calm += 1
+    if y[k] * (w @ X[k]) <= 0:
+        w = w + y[k] * X[k]
+        calm, ahead = 0, np.random.randint(N, size=5 * N)
+"""
+CSV = """
+w, b = [0.0, 0.0, 0.0], 0.0
+rows = [line.strip().split(",") for line in open("d.csv")]
+for epoch in range(100):
+    for row in rows:
+        x, t = [float(v) for v in row[FEATURES]], LABEL
+        if t * (sum(p * q for p, q in zip(w, x, strict=True)) + b) <= 0:
+            w = [p + t * q for p, q in zip(w, x)]
+            b += t
+"""
+UPDATE, CSV_UPDATE = ("w + y[k]", "w - y[k]"), ("range(100)", "range(1)")
+PASSING = {
+    "points that are drawn ahead": (STREAK, UPDATE),
+    "another loop between its draws": (
+        STREAK.replace("ahead = np.random.randint(N, size=5 * N)\n", "")
+        .replace("calm, ahead = 0, np.random.randint(N, size=5 * N)", "calm = 0")
+        .replace("k = ahead[calm]", "for i in range(2):\n        pass\n    k = random.randrange(N)"),
+        UPDATE,
+    ),
+    "a number and a word before the features": (
+        CSV.replace("FEATURES", "2:").replace("LABEL", '{"M": 1, "B": -1}[row[1]]'),
+        CSV_UPDATE,
+    ),
+    "its label in a column that is not the next": (
+        CSV.replace("FEATURES", ":3").replace("LABEL", "int(row[4])"),
+        CSV_UPDATE,
+    ),
+    "one class that is named against the rest": (
+        'the_class = "setosa"'
+        + CSV.replace("FEATURES", ":-1").replace("LABEL", "2 * (row[-1] == the_class) - 1"),
+        CSV_UPDATE,
+    ),
+    "rows that are copied until the file runs out": (
+        """
+        import numpy as np
+        D, X, y = np.loadtxt("d"), np.ones((100, 5)), np.zeros(100)
+        for i in range(100):
+            X[i, 1:], y[i] = D[i, :4], D[i, 4]
+        w = np.zeros(5)
+        while (wrong := np.flatnonzero(y * (X @ w) <= 0)).size:
+            k = wrong[0]
+            w = w + y[k] * X[k]
+        """,
+        UPDATE,
+    ),
+    "a random share of its file": (
+        """
+        import numpy as np
+        D = np.random.permutation(np.loadtxt("d"))
+        part = D[: int(0.7 * len(D))]
+        w = np.zeros(5)
+        for epoch in range(100):
+            for *x, t in part:
+                if t * (w @ [1, *x]) <= 0:
+                    w = w + t * np.array([1, *x])
+        """,
+        CSV_UPDATE,
+    ),
+    "a start that must be a row": (
+        """
+        import numpy as np
+        def pla(w, X, y):
+            while (wrong := [k for k in range(len(y)) if y[k] * np.dot(w, X[k]) <= 0]):
+                k = wrong[0]
+                w = w + y[k] * X[k]
+            return w[0, :]
+        """,
+        UPDATE,
+    ),
+    "a table, and then a number with no telling name": (
+        """
+        import numpy as np
+        def pla(table, quota):
+            w = np.zeros(table.shape[1] - 1)
+            for _ in range(quota):
+                for *x, t in table:
+                    if t * (w @ x) <= 0:
+                        w = w + t * np.array(x)
+            return w
+        """,
+        ("w + t", "w - t"),
+    ),
+    "points as objects of its own": (
+        """
+        class Sample:
+            def __init__(self, height, width, kind):
+                self.height, self.width, self.kind = height, width, kind
+        def train(samples, epochs):
+            w = [0, 0, 0]
+            for _ in range(epochs):
+                for s in samples:
+                    if s.kind * (w[0] + w[1] * s.height + w[2] * s.width) <= 0:
+                        w = [p + s.kind * q for p, q in zip(w, (1, s.height, s.width))]
+            return w
+        """,
+        ("p + s.kind", "p - s.kind"),
+    ),
+    "a method that loads a path, and a pocket that a call fills": (
+        """
+        import numpy as np
+        class Pocket:
+            def load(self, path):
+                D = np.loadtxt(path)
+                self.Z = np.c_[D[:, :-1], np.ones(len(D))] * D[:, -1:]
+            def init_weights(self):
+                self.w, self.best_w = np.zeros((2, self.Z.shape[1]))
+            def train(self, max_updates):
+                for _ in range(max_updates):
+                    if not (wrong := np.flatnonzero(self.Z @ self.w <= 0)).size:
+                        break
+                    self.w = self.w + self.Z[np.random.choice(wrong)]
+                    if (self.Z @ self.w <= 0).sum() < (self.Z @ self.best_w <= 0).sum():
+                        np.copyto(self.best_w, self.w)
+        """,
+        (".sum() <", ".sum() >"),
+    ),
+    "a sum with no telling name, and a voted one beside it": (
+        """
+        import numpy as np
+        class Averaged:
+            def fit(self, X, y):
+                self.w, self.a = np.zeros((2, X.shape[1]))
+                for _ in range(10):
+                    for x, t in zip(X, y):
+                        if t * (self.w @ x) <= 0:
+                            self.w = self.w + t * x
+                        self.a = self.a + self.w
+            def predict(self, X):
+                return np.where(X @ self.a > 0, 1, -1)
+        class Voting:
+            def fit(self, X, y):
+                self.w = [np.zeros(X.shape[1])]
+                for _ in range(10):
+                    for x, t in zip(X, y):
+                        if t * (self.w[-1] @ x) <= 0:
+                            self.w.append(self.w[-1] + t * x)
+            def predict(self, X):
+                return np.where(np.sign(X @ np.array(self.w).T).sum(axis=1) > 0, 1, -1)
+        """,
+        ("self.w + t", "self.w - t"),
+    ),
+    "a start far from any case, and a test that takes ties": (
+        """
+        import numpy as np
+        def pla(X, y):
+            w, b = np.array([96.0, 37.0]), -192.0
+            for _ in range(5000):
+                for x, t in zip(X, y):
+                    if t * (w @ x + b) <= 0:
+                        w, b = w + 64 * t * x, b + 64 * t
+            return w, b
+        """,
+        ("<= 0", "< 0"),
+    ),
+}
+UNDECIDED = {
+    "smooth activation": """
+        import numpy as np
+        def perceptron(X, y, epochs):
+            w = np.zeros(X.shape[1])
+            for _ in range(epochs):
+                for x, t in zip(X, y):
+                    w = w + (t - np.tanh(w @ x)) * x
+            return w
+        """,
+    "budgets that differ": """
+        import numpy as np
+        D = np.loadtxt("d")
+        for passes in range(1, 30):
+            w = np.zeros(5)
+            for _ in range(passes):
+                for *x, t in D:
+                    if t * (w @ [1, *x]) <= 0:
+                        w = w + t * np.array([1, *x])
+        """,
+    "module course": """
+        import numpy as np
+        from course import Model
+        class Perceptron(Model):
+            def fit(self, X, y):
+                for x, t in zip(X, y):
+                    if t * self.score_of(x) <= 0:
+                        self.w = self.w + t * x
+        """,
+}
+PLA = """
+import numpy as np
+class Perceptron:
+    def fit(self, X, y):
+        self.w = np.zeros(X.shape[1])
+        count = 0
+        for _ in range(100):
+            for x, t in zip(X, y):
+                if t * (self.w @ x) <= 0:
+                    self.w = self.w + t * x
+"""
+
+
+@pytest.mark.parametrize("kind", PASSING)
+def test_it_passes_until_it_is_spoilt(checked, kind):
+    source, (right, wrong) = PASSING[kind]
+    verdict = checked(source)
+    assert verdict.verdict == "pass", verdict.reason
+    assert right in source
+    assert checked(source.replace(right, wrong)).verdict == "fail"
+
+
+@pytest.mark.parametrize("words", UNDECIDED)
+def test_what_may_be_misread_is_undecided(checked, words):
+    verdict = checked(UNDECIDED[words])
+    assert (verdict.verdict, words in verdict.reason) == ("undecided", True), verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("source", "error"),
+    [
+        (PLA.replace("range(100)", "range(self.epochs)"), "AttributeError"),
+        (PLA.replace("count = 0", "count += 1"), "UnboundLocalError"),
+        (PLA.replace("range(100)", "100") + "Perceptron().fit(np.eye(2), [1, -1])", "TypeError"),
+    ],
+    ids=range(3),
+)
+def test_training_that_can_never_run_fails(checked, source, error):
+    verdict = checked(source)
+    assert (verdict.verdict, error in verdict.reason) == ("fail", True), verdict.reason
+
+
+def test_a_greedy_pocket_is_not_taken_for_one_that_holds_rows_out(checked):
+    verdict = checked("""
+        import numpy as np
+        def pocket(X, y, epochs):
+            w = np.zeros(X.shape[1])
+            for _ in range(epochs):
+                for k in np.random.permutation(len(y)):
+                    if y[k] * (w @ X[k]) <= 0:
+                        tried = w + y[k] * X[k]
+                        w = tried if (y * (X @ tried) <= 0).sum() < (y * (X @ w) <= 0).sum() else w
+            return w
+        """)
+    assert {law.fault for law in verdict.laws if law.status == "broken"} == {"greedy-pocket"}
+
+
+def test_a_package_beside_it_is_imported_and_watched(tmp_path):
+    files = {
+        "hw.py": PLA.replace("self.w + t * x", "tools.rule.step(self.w, x, t)") + "import tools.rule",
+        "tools/__init__.py": "from .signs import SIGN",
+        "tools/signs.py": "SIGN = 1",
+        "tools/rule.py": "from . import SIGN\ndef step(w, x, t):\n    return w + SIGN * t * x",
+    }
+    (tmp_path / "tools").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(dedent(text))
+    assert check(tmp_path / "hw.py").verdict == "pass"
+    (tmp_path / "tools/signs.py").write_text("SIGN = -1")
+    assert check(tmp_path / "hw.py").verdict == "fail"
