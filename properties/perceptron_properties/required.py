@@ -24,8 +24,12 @@ def describe(conventions: Conventions) -> dict[str, str]:
     said.setdefault("rate", "given" if rule.step == 1 else f"{rule.step:g} times the given one")
     if rule.divisor != "1":
         said["rate"] += f", divided by the number of {rule.divisor}"
-    if rule.bias_step and (rule.bias_step, rule.scales[1]) != (rule.step, rule.scales[0]):
-        said["bias step"] = f"{rule.bias_step:g}" + " times the given rate" * rule.scales[1]
+    if rule.bias_by_radius or (
+        rule.bias_step and (rule.bias_step, rule.scales[1]) != (rule.step, rule.scales[0])
+    ):
+        said["bias step"] = (
+            f"{rule.bias_step:g}" + " R²" * rule.bias_by_radius + " times the given rate" * rule.scales[1]
+        )
     said["budget"] = (conventions.budget_counts or "given") if conventions.heeds_budget else "none"
     for size in ("features", "rows"):
         if getattr(conventions.abilities, size):

@@ -11,7 +11,7 @@ from perceptron_properties.bench import Bench
 from perceptron_properties.cases import Array, Case
 from perceptron_properties.laws import LAWS, Broken
 from perceptron_properties.runs import Run
-from perceptron_properties.trial import Conventions, Rule, Trial
+from perceptron_properties.trial import Conventions, Rule, Trial, parallel
 from perceptron_properties.verdict import Algorithm
 
 Runs = list[tuple[Case, Run]]
@@ -58,6 +58,11 @@ def candidates(
     if not asked and all(run.steps and run.weights in (None, run.steps[-1]) for _, run in samples):
         kinds.remove("averaged")
     yield from _under(base, firsts, kinds)
+    if watched and base.abilities.bias:
+        radius2 = float((firsts[0][0].X[0] ** 2).sum())
+        for each in _under(base, firsts, kinds[:1]):
+            by_radius = replace(each.rule, bias_by_radius=True, bias_step=each.rule.bias_step / radius2)
+            yield replace(each, rule=by_radius)
     if watched and not answers and asked in (None, "batch"):
         rules = _rules(base, firsts, "pla")
         yield from (replace(base, rule=replace(rule, algorithm="batch"), piecemeal=True) for rule in rules)
@@ -124,18 +129,31 @@ def _step_sizes(trial: Trial, ties: str) -> tuple[float, float, int] | None:
 
 
 def explains(conventions: Conventions, samples: Runs) -> bool:
-    algorithm, held = conventions.rule.algorithm, 0
-    unseen_mean = algorithm == "averaged" and not conventions.abilities.algorithm
-    laws = [LAWS["legal-steps"], *([LAWS["averages"]] if unseen_mean else [])]
-    if algorithm == "averaged":
-        conventions = replace(conventions, orders=("cyclic",))
+    if conventions.rule.algorithm != "averaged":
+        return len(_shown(conventions, samples, "legal-steps")) >= 2
+    cyclic = replace(conventions, orders=("cyclic",))
+    if conventions.abilities.algorithm:
+        return len(_shown(cyclic, samples, "legal-steps")) >= 2
+    if len(_shown(cyclic, samples, "legal-steps", "averages")) >= 2:
+        return True
+    # In another order few means can be checked, so one of those must be no step of its walk.
+    return any(
+        trial.steps is not None and not any(parallel(trial.answer, step) for step in trial.steps)
+        for trial in _shown(conventions, samples, "legal-steps", "averages")
+        if trial.answer is not None
+    )
+
+
+def _shown(conventions: Conventions, samples: Runs, *laws: str) -> list[Trial]:
+    """The trials in which it moved and the last law held, or none if any law is ever broken."""
+    shown = []
     for case, run in samples:
         trial = Trial(case, run, conventions)
-        outcomes = [law.check(trial) for law in laws]
+        outcomes = [LAWS[law].check(trial) for law in laws]
         if any(isinstance(outcome, Broken) for outcome in outcomes):
-            return False
-        held += outcomes[-1] is None and trial.moved
-    return held >= 2
+            return []
+        shown += [trial] * (outcomes[-1] is None and trial.moved)
+    return shown
 
 
 def with_rates(bench: Bench, firsts: Runs) -> Conventions:

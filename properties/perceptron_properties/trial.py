@@ -37,6 +37,7 @@ class Rule:
     step: float = 1.0  # η
     bias_step: float = 1.0  # c, which is 0 where there is no bias
     scales: tuple[bool, bool] = (True, True)  # whether each of the two is multiplied by the case's rate
+    bias_by_radius: bool = False  # c is multiplied by R², as in Cristianini and Shawe-Taylor's book
     half: bool = False  # it takes half a step at a tie, as `y - sign(score)` does
     divisor: Literal["1", "rows", "mistakes"] = "1"
     low_target: float = 0.0  # the delta rule's target for a negative point
@@ -74,6 +75,7 @@ class Frame:
             step * (case.rate if scales else 1) / (rows if rule.divisor == "rows" else 1)
             for step, scales in zip((rule.step, rule.bias_step), rule.scales, strict=True)
         )
+        c *= float((case.X**2).sum(axis=1).max()) if rule.bias_by_radius else 1
         self.Z = case.signed()
         self.moves: Array = self.Z * np.append(np.full(case.X.shape[1], eta), c)
         """The update that each point calls for."""

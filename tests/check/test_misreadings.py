@@ -175,6 +175,61 @@ PASSING = {
         """,
         ("<= 0", "< 0"),
     ),
+    "a bias that steps by R²": (
+        """
+        import numpy as np
+        def pla(X, y, eta):
+            w, b, R = np.zeros(X.shape[1]), 0.0, np.linalg.norm(X, axis=1).max()
+            while (wrong := np.flatnonzero(y * (X @ w + b) <= 0)).size:
+                k = wrong[0]
+                w, b = w + eta * y[k] * X[k], b + eta * y[k] * R**2
+            return w, b
+        """,
+        ("w + eta", "w - eta"),
+    ),
+    "rows that are already times their label": (
+        """
+        import numpy as np
+        def perceptron(samples, epochs):
+            w = np.zeros(samples.shape[1])
+            for _ in range(epochs):
+                for z in samples:
+                    if w @ z <= 0:
+                        w = w + z
+            return w
+        """,
+        ("range(epochs)", "range(1)"),
+    ),
+    "a shuffled sum that is not named as one, beside least squares": (
+        """
+        import numpy as np
+        def learn(X, y, epochs):
+            w, a = np.zeros((2, X.shape[1]))
+            for _ in range(epochs):
+                for k in np.random.permutation(len(y)):
+                    if y[k] * (w @ X[k]) <= 0:
+                        w = w + y[k] * X[k]
+                    a = a + w
+            return a
+        def train_regression(X, y):
+            return np.linalg.inv(X.T @ X + 0 * np.eye(X.shape[1])) @ X.T @ y
+        """,
+        ("a + w", "a + w * abs(w)"),
+    ),
+    "columns that it looks up by name": (
+        """
+        import csv
+        w, b = [0, 0], 0
+        rows = list(csv.DictReader(open("d.csv")))
+        for epoch in range(100):
+            for row in rows:
+                x, t = (float(row["length"]), float(row["width"])), int(row["Class"])
+                if t * (w[0] * x[0] + w[1] * x[1] + b) <= 0:
+                    w = [p + t * q for p, q in zip(w, x)]
+                    b += t
+        """,
+        CSV_UPDATE,
+    ),
 }
 UNDECIDED = {
     "smooth activation": """

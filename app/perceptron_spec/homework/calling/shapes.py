@@ -29,6 +29,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "pairs": ("list(zip({X}.copy(), {y}.tolist()))", None),
     "pairs of lists": ("[[x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "one table, with the label first": ("np.c_[{y}, {X}]", None),
+    "rows, each times its label": ("{X} * y[:, None]", None),
     "objects": ("[Point(*x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "objects, each with a list": ("[Point(x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "objects, each with an array": ("[Point(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),

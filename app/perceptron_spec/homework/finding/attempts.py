@@ -166,6 +166,8 @@ def _quality(way: Way, data: Data, error: Failure | None, stumbled: bool = False
     assert way.walk
     legal, likeness = way.walk.fit
     run, outcome = way.follow(data, 80 if legal == 1 else 8, 0)
+    if way.serving.own and not run.steps:
+        return Quality()  # it trains before it makes the data that was replaced
     unsure = legal < 1 or len(way.walk.states) < LUCKY
     if unsure and len(run.steps or []) > 1 and not _heeds(way, data, run):
         return Quality()

@@ -28,6 +28,8 @@ def choose(
     chosen: dict[object, Found] = {}
     for attempt in sorted((each for each in tried if each.found), key=_preference, reverse=True):
         way, walk = attempt.way, attempt.way.walk
+        if not (walk or asked_for) and OTHER_MODEL.search(title(way)):
+            continue  # least squares may part the probe too
         if not attempt.perfect and (
             any(_helps(attempt, other) for other in sound)
             or _may_be_misrun(attempt, sizes)
@@ -146,6 +148,7 @@ def _preference(attempt: Attempt) -> tuple[object, ...]:
         not (attempt.perfect and call and "unknown" in call.roles and not named_as(way)),
         not way.reruns,
         bool(call),
+        not (call and way.walk and way.walk.restarts and call.method),  # its constructor may have trained
         own,
         bool(call and says_it_trains(call)),
     )

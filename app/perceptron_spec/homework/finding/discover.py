@@ -17,9 +17,13 @@ from perceptron_spec.homework.finding.refine import Found, refine
 from perceptron_spec.homework.finding.scripts import own_data, run_script, search_script
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.job import Job
-from perceptron_spec.homework.watching.names import SPLITS
+from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS
 from perceptron_spec.homework.world.failures import Failure
 from perceptron_spec.homework.world.files import Serving
+
+
+def _is_other_kind(call: Call) -> bool:
+    return bool(OTHER_KIND.search(call.title))
 
 
 @dataclass
@@ -70,11 +74,14 @@ class Discovery:
         calls = [call for call in calls if may_train(call, self.hooks) or says_it_trains(call)]
         classes = [value for value in own.values() if isinstance(value, type)]
         calls = [replace(call, holder=callables.holder_for(call, classes, self.hooks)) for call in calls]
-        calls.sort(key=lambda call: (not may_train(call, self.hooks), not says_it_trains(call)))
-        given = [call for call in calls if call.roles & {"X", "negatives"} and not self._reads_data(call)]
-        for call in given:
+        calls.sort(
+            key=lambda call: (_is_other_kind(call), not may_train(call, self.hooks), not says_it_trains(call))
+        )
+        for call in filter(self._is_given, calls):
             if not self._found() or (
-                may_train(call, self.hooks) and (says_it_trains(call) or self._untried(call))
+                may_train(call, self.hooks)
+                and not _is_other_kind(call)
+                and (says_it_trains(call) or self._untried(call))
             ):
                 self._search(call, None)
         if serving and (self._untried() or self._drives_a_sweep(script)):
@@ -88,12 +95,15 @@ class Discovery:
             wanted = (
                 self._untried(call) and (PERCEPTRON.search(call.title) or not self._found())
             ) or self._answers_for_a_pocket(call)
-            if call not in given and wanted:
+            if wanted and not self._is_given(call):
                 self._search_on_top_level(call, serving)
         return self._chosen(asked_for=False)
 
     def _calls_of(self, name: str, target: Any) -> list[Call]:
         return list(callables.calls_of(name, target, self.job.settings, self.hooks))
+
+    def _is_given(self, call: Call) -> bool:
+        return bool(call.roles & {"X", "negatives"}) and not self._reads_data(call)
 
     def _wants_the_script(self) -> bool:
         return self._untried() or not all(attempt.perfect for attempt in self.tried)

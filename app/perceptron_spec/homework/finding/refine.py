@@ -17,7 +17,7 @@ from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.job import Job
 from perceptron_spec.homework.watching.pockets import may_have_a_pocket, with_pocket
 from perceptron_spec.homework.watching.probes import ROWS, Kind, probe
-from perceptron_spec.homework.watching.walks import read_again
+from perceptron_spec.homework.watching.walks import grows, read_again
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ def refine(way: Way, job: Job, sizes: Sizes) -> Found:
         walk = with_pocket(read_again(way.walk, seen, noisy), seen)
         if not walk.pocket and way.serving.rows > ROWS and may_have_a_pocket(walk, seen):
             walk = with_pocket(walk, survey(way, noisy, length=6)[0])  # it may look only once a pass
+        if walk.restarts and not way.call and len(_steps(way, "noisy")) < 30:
+            walk = replace(walk, grows=grows(walk, survey(way, noisy, length=3)[0]))
         way = replace(way, walk=walk)
     way = with_answer(_without_repeats(_with_cap(way)), job.algorithm)
     way = with_predictions(_with_start(_as_sweeper(way)))

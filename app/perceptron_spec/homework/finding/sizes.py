@@ -12,7 +12,7 @@ from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SP
 MOST_ROWS, MOST_FEATURES = 1000, 30
 _WORD = r"""['"](?!__main__)([^'"\s.]+)['"]"""
 LABEL_WORD = re.compile(
-    rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}|(?:\{{|, *|replace\(){_WORD} *[:,] *[-+]?[01](?= *[,}})])"
+    rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}|(?:[{{,]\s*|replace\(){_WORD} *[:,] *[-+]?[01](?= *[,}})])"
 )
 SLICES = {
     "yx": r"[\[, ]1: *\]",
@@ -20,7 +20,7 @@ SLICES = {
     "xyy": r": *-2\b|delete",
     "nyx": r"[\[, ]2: *\]",
 }  # of a row's features
-SECOND_CLASS = re.compile(r"[!=]= *2\b|\b2 if |else 2\b|, *(1, *2|2, *1)\)")
+SECOND_CLASS = re.compile(r"[!=]= *2\b|\b2 if |else 2\b|[,(\[] *(1, *2|2, *1)\b")
 
 
 def _pairs(words: list[str]) -> list[tuple[str, str]]:
@@ -62,7 +62,7 @@ class Sizes:
             # The fewest rows that it runs on are the number that it was written for.
             list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),
-            [LABELS[0], *pairs[:2], *LABELS[1 : 3 if SECOND_CLASS.search(text) else 2], *pairs[2:]],
+            [LABELS[0], *pairs[:2], *LABELS[1 : 4 if SECOND_CLASS.search(text) else 2], *pairs[2:]],
             [SPARSE] * sparse + sorted(SEPARATORS, key=lambda pair: not (commas and "," in pair)),
             [True, False] if LABELS_FILE.search(text) else [False],
             [COLUMNS[0], *sorted(COLUMNS[1:], key=lambda each: not re.search(SLICES[each], text))],

@@ -18,7 +18,6 @@ class Loop:
     last: int
     scope: str
     counters: frozenset[str]  # the names that a `for` binds
-    bounds: frozenset[str]  # those in its test, or in what it runs over
     mentions: frozenset[str]
     weight: int  # rough microseconds a turn
     open_ended: bool  # a `while` that counts towards no cap

@@ -154,7 +154,6 @@ class _Block:
                 node.end_lineno or 0,
                 self.scope,
                 counters,
-                frozenset(names_in(node.iter if isinstance(node, ast.For) else node.test)),
                 mentions,
                 turn_weight(node) + 6 * own_calls,
                 open_ended,

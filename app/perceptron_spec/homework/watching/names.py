@@ -15,10 +15,11 @@ ZERO_INPUT = re.compile(
     r"(?<![a-z])x_?0\w* *(=|to|\.append\()[ \[]*0(?!\.0*[1-9])|\b0 *\* *np\.ones", re.IGNORECASE
 )
 LEVEL_NAME = re.compile("thresh|theta", re.IGNORECASE)
-OTHER_KIND = re.compile("pegasos|svm|mlp|kernel|vot(ed|ing)|margin|aggressive|winnow|mira", re.IGNORECASE)
+OTHER_KIND = re.compile("pegasos|svm|mlp|kernel|(?<!pi)vot|margin|aggressive|winnow|mira", re.IGNORECASE)
 SPLITS = re.compile(r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*)|frac *= *0?\.")  # a share of the rows
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")
+LABEL_COLUMN = re.compile(r"y|.*(class|label|target|species|variety|outcome|output|diagnos|result).*", re.I)
 DATA_OPTION = re.compile("path|file|data|train|test|input|output")
 LABELS_FILE = re.compile(r"(label|target|(?<![a-z])y(?![a-z]))\w*\.(dat|txt|csv|npy)\b", re.IGNORECASE)
 

@@ -17,7 +17,7 @@ def numbers(value: Any) -> Numbers | None:
     if kind is np.ndarray:
         return (
             tuple(value.ravel().tolist())
-            if value.size <= WIDEST and value.dtype.kind in "fiu"
+            if value.size <= WIDEST and value.dtype.kind in "fiu" and value.itemsize <= 8
             else _cast(value)
         )
     if kind is float or kind is int or kind is np.float64:

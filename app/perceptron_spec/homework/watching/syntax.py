@@ -98,6 +98,19 @@ def counts(node: ast.AST) -> Iterator[int]:
             yield from counts(part)
 
 
+def looked_up(tree: ast.AST) -> list[str]:
+    """The words that it reads or drops from something by name, in order."""
+    read = []
+    for node in ast.walk(tree):
+        dropped = isinstance(node, ast.Call) and last_name(node.func) in ("drop", "pop")
+        loaded = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load)
+        keys = [node.slice] if loaded else node.args if dropped else []  # type: ignore[attr-defined]
+        for key in (part for each in keys for part in ast.walk(each)):
+            if isinstance(key, ast.Constant) and isinstance(key.value, str) and key.value.isidentifier():
+                read.append((key.lineno, key.col_offset, key.value))
+    return list(dict.fromkeys(word for *_, word in sorted(read)))
+
+
 def named_numbers(tree: ast.AST) -> Iterator[tuple[str, float]]:
     """Each number that it gives a name to. One that something is compared with is a `threshold`."""
     for node in ast.walk(tree):
@@ -136,10 +149,14 @@ def counts_to_a_cap(loop: ast.While) -> bool:
                     if recurs and isinstance(getattr(node.value, "right", None), ast.Constant)
                     else reset
                 ).add(name)
-        elif isinstance(node, ast.If | ast.While):
+        elif isinstance(node, ast.If | ast.While) and not (node is loop and _either(loop.test)):
             parts: list[ast.AST] = [each for each in ast.walk(node.test) if isinstance(each, ast.Compare)]
             tests += [set(map(last_name, ast.walk(part))) - {""} for part in parts or [node.test]]
     return any(names & counted and not names & reset for names in tests)
+
+
+def _either(test: ast.expr) -> bool:
+    return isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or)
 
 
 def tests_a_number(loop: ast.While) -> bool:

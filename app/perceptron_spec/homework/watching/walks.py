@@ -31,6 +31,7 @@ class Walk:
     states: list[State]
     fit: tuple[float, float]  # the share of its steps that were legal, and how like points they were
     restarts: bool = False  # another walk followed it
+    grows: bool = False  # and each is longer than the last, as for a learning curve
     capped: bool = (
         False  # it makes a fixed number of updates, so it waits for ever if it runs out of mistakes
     )
@@ -93,6 +94,16 @@ def read_again(walk: Walk, survey: Survey, data: Data) -> Walk:
         if other.fit[0] == 1 and len(other.states) > min(len(walk.states), 20):
             return replace(walk, variables=other.variables, layout=other.layout, updates=other.updates)
     return walk
+
+
+def grows(walk: Walk, survey: Survey) -> bool:
+    """Whether its second and third walks are about two and three times as long as its first, or more."""
+    logs, lengths = [survey.log.get(name, []) for name in walk.variables], list[int]()
+    while len(lengths) < 3 and logs[0]:
+        steps, _ = replay(logs, walk.updates, walk.statement)
+        lengths.append(steps.count)
+        logs = [[event for event in log if event.time >= steps.ended_at > 0] for log in logs]
+    return len(lengths) == 3 and 0 < 1.5 * lengths[0] <= lengths[1] and 2.2 * lengths[0] <= lengths[2]
 
 
 def _walks_of(variable: str, survey: Survey, data: Data, bias_off: bool) -> Iterator[Walk]:

@@ -1,20 +1,21 @@
 """Serve the case in place of whatever data a program reads."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from perceptron_properties.cases import Array, held_out
-from perceptron_spec.homework.watching.names import LABELS_FILE
+from perceptron_spec.homework.watching.names import LABEL_COLUMN, LABELS_FILE
 from perceptron_spec.homework.watching.probes import ROWS, Data, probe
 from perceptron_spec.homework.world.own_data import Dataset, Notes
 
 # Between the features, and before the label.
 SEPARATORS = ((" ", "\t"), ("\t", "\t"), (" ", " "), (",", ","))
 SPARSE = ":", " "  # in their place, for LIBSVM's format
-LABELS = (("-1", "1"), ("0", "1"), ("1", "2"))  # the negative one first
+LABELS = (("-1", "1"), ("0", "1"), ("1", "2"), ("2", "1"))  # the negative one first
 COLUMNS = ("xy", "yx", "nxy", "xyy", "nyx")  # the features, the label and the row's number, in order
 
 
@@ -37,7 +38,10 @@ class Serving:
 
 
 class Server:
-    def __init__(self) -> None:
+    def __init__(self, columns: Sequence[str] = ()) -> None:
+        """`columns` are the names that a program looks up, for a header."""
+        self.label_name = next(filter(LABEL_COLUMN.fullmatch, columns), "y")
+        self.feature_names = [name for name in columns if not LABEL_COLUMN.fullmatch(name)]
         self.serve(Serving(), probe(4, ROWS))
 
     def serve(self, serving: Serving, data: Data) -> None:
@@ -69,7 +73,8 @@ class Server:
             items = (" ".join(f"{at}:{value}" for at, value in enumerate(row, 1)) for row in rows)
             return "".join(f"{label} {row}\n" for label, row in zip(labels, items, strict=True))
         table = [*zip(map(str, range(1, len(rows) + 1)), map(between.join, rows), labels, strict=True)]
-        names = "id", between.join(f"x{at + 1}" for at in range(len(rows[0]))), "y"
+        features = [*self.feature_names, *(f"x{at + 1}" for at in range(serving.features))]
+        names = "id", between.join(features[: len(rows[0])]), self.label_name
         line = before.join(f"{{{'nxy'.index(column)}}}" for column in serving.columns) + "\n"
         return "".join(line.format(*row) for row in [names] * max(header, serving.header) + table)
 

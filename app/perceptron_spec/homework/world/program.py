@@ -15,6 +15,7 @@ from typing import Any
 from perceptron_spec.homework.watching.hooks import Cut, Hooks, Skip
 from perceptron_spec.homework.watching.instrument import instrument
 from perceptron_spec.homework.watching.names import READS_SPARSE, ZERO_INPUT
+from perceptron_spec.homework.watching.syntax import looked_up
 from perceptron_spec.homework.watching.watch import Current
 from perceptron_spec.homework.world import old_numpy
 from perceptron_spec.homework.world.failures import MAIN, Failure, describe
@@ -31,7 +32,8 @@ class Program:
     """Making one changes this process for good, so only a child does."""
 
     def __init__(self, text: str, name: str) -> None:
-        self.name, self.hooks, self.server = name, Hooks(), Server()
+        tree = ast.parse(text)
+        self.name, self.hooks, self.server = name, Hooks(), Server(looked_up(tree))
         self.text = text  # and that of the files beside it, once they are imported
         self.current = Current(self.hooks)
         self.progress = 0  # the turns before its first error
@@ -56,7 +58,6 @@ class Program:
         }
         self.current.share_with(self._builtins)
         self.hooks.zero_input = bool(ZERO_INPUT.search(text))
-        tree = ast.parse(text)
         if READS_SPARSE.search(text):
             _narrow(tree)
         self.arguments = ["train.dat", "test.dat"] if "argv[" in text else []
