@@ -35,7 +35,10 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "objects, each with an array": ("[Point(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),
     "the path of a file": ("'train.dat'", None),
     "one data frame": ("pd.DataFrame(np.c_[{X}, {y}])", None),
-    "one data frame, with a column y": ("pd.DataFrame({X}.copy()).add_prefix('x').assign(y={y})", None),
+    "one data frame, with named columns": (
+        "pd.DataFrame({X}.copy()).add_prefix('x').assign(**{{{label!r}: {y}}})",
+        None,
+    ),
 }
 ONES = {
     "": "{X}",
@@ -56,6 +59,7 @@ class Shape:
     extra: int = 0  # how many more weights it has, or is told of, than the points have columns
     unknown: str = "50"  # for a parameter that says nothing of itself
     prepare: str = ""  # a method call to make first
+    label: str = "y"  # the name of the labels' column
 
     def points(self, X: str = "X") -> str:
         return ONES[self.ones].format(X=X)
@@ -72,9 +76,13 @@ class Shape:
         points, labels = FORMS[self.form]
         columns = f"X.shape[1] + {bool(self.ones) + self.extra}".replace(" + 0", "").replace("+ -", "- ")
         if role in ("negatives", "positives"):
-            return points.format(X=f"{self.points()}[y {'<' if role == 'negatives' else '>'} 0]", y="y")
+            return points.format(
+                X=f"{self.points()}[y {'<' if role == 'negatives' else '>'} 0]", y="y", label="y"
+            )
         if role in ("X", "test X"):
-            return points.format(X=self.points("X" if role == "X" else "X_test"), y=self.labels())
+            return points.format(
+                X=self.points("X" if role == "X" else "X_test"), y=self.labels(), label=self.label
+            )
         if role in ("start", "other start"):
             return STARTS[self.start or "flat"].format(w="w" if role == "start" else "(w * 0 + 1)")
         return {

@@ -193,7 +193,7 @@ def _quality(way: Way, data: Data, error: Failure | None, stumbled: bool = False
         both,
         round(legal, 2) * both,
         -1 if short and not right_pocket else calm,
-        not (error or stumbled) and len(way.walk.states) > 3,
+        not (error or stumbled) and len(way.walk.states) > 2,
         right,
     )
 

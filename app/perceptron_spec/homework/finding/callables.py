@@ -69,7 +69,9 @@ def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> 
     methods.sort(key=lambda each: "test" in each.lower())
     idle = (each for each in methods if LOADS.match(each) and not hooks.reach(each) & hooks.trains)
     loader = next((each for each in idle if calling(each).roles & {"X", "path"}), None)
-    for method in [*methods, ""]:
+    # To call again what its constructor has called would start a second walk.
+    called = getattr(getattr(target.__init__, "__code__", None), "co_names", ())  # type: ignore[misc]
+    for method in [*(each for each in methods if each not in called or "X" not in calling("").roles), ""]:
         call = calling(method)
         yield calling(loader, method) if loader and method and not call.roles & {"X", "path"} else call
 
@@ -128,13 +130,13 @@ def _search_shapes(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -
         [call.target, getattr(call.target, call.method or "", None)], call.settings
     )
 
-    walked = False
+    walked, label = False, world.program.server.label_name if world.program else "y"
 
     def once(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
         nonlocal walked
         sized = replace(base.serving, features=features, rows=rows)
         laid_out = replace(sized, separators=separators, labels=LABELS[shape["low"] + 1], absent=absent)
-        way = replace(base, call=replace(call, shape=Shape(**shape)), serving=laid_out)
+        way = replace(base, call=replace(call, shape=Shape(**shape, label=label)), serving=laid_out)
         found = call_attempt(way, bias_off, walks_only=walked)
         walked |= bool(found.way.walk and len(found.way.walk.states) > 2)
         return found

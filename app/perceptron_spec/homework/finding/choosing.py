@@ -28,8 +28,8 @@ def choose(
     chosen: dict[object, Found] = {}
     for attempt in sorted((each for each in tried if each.found), key=_preference, reverse=True):
         way, walk = attempt.way, attempt.way.walk
-        if not (walk or asked_for) and OTHER_MODEL.search(title(way)):
-            continue  # least squares may part the probe too
+        if not (walk or asked_for or _may_learn_unseen(way)):
+            continue
         if not attempt.perfect and (
             any(_helps(attempt, other) for other in sound)
             or _may_be_misrun(attempt, sizes)
@@ -69,6 +69,11 @@ def _turns_on_a_guess(way: Way, call: Call) -> bool:
     walks = [each.follow(data_for(way), 4, 0)[0].steps or [] for each in (way, replace(way, call=other))]
     shared = min(*map(len, walks), 3)
     return shared > 1 and not parallel(*(np.diff(steps[:shared], axis=0) for steps in walks))
+
+
+def _may_learn_unseen(way: Way) -> bool:
+    """Least squares may part the probe too, and so may a mere sum of its rows."""
+    return not OTHER_MODEL.search(title(way)) and (_is_labelled(way.call) or _says_it_learns(way, False))
 
 
 def _is_labelled(call: Call | None) -> bool:
@@ -144,11 +149,10 @@ def _preference(attempt: Attempt) -> tuple[object, ...]:
         not OTHER_KIND.search(title(way)),
         attempt.perfect,
         attempt.quality[:4],
-        attempt.sure or bool(call and attempt.error and way.reruns),
+        attempt.sure or bool(call and named_as(way)),  # only a call shows a pocket's or a mean's answer
         not (attempt.perfect and call and "unknown" in call.roles and not named_as(way)),
         not way.reruns,
         bool(call),
-        not (call and way.walk and way.walk.restarts and call.method),  # its constructor may have trained
         own,
         bool(call and says_it_trains(call)),
     )

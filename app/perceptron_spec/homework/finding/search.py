@@ -91,6 +91,8 @@ def _settled(axis: str, rank: int, best: Attempt) -> bool:
         return axis != "unknown" and (best.sure or axis not in ("ones", "start", "rows"))
     if axis == "features" or (axis == "ones" and own_bias):
         return True
+    if axis == "form" and best.way.call and "y" not in best.way.call.roles and not best.quality.both_classes:
+        return False  # its last column may be no label
     # The second form differs from the first only in its labels.
     raised = best.error is not None and best.quality.calm < 1
     return not raised and (
