@@ -5,6 +5,7 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
+SIGNED = "rows, each times its label"
 # How `X` and `y` are passed. A form with no labels has them in its points.
 FORMS: dict[str, tuple[str, str | None]] = {
     "rows": ("{X}.copy()", "{y}.copy()"),
@@ -29,7 +30,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "pairs": ("list(zip({X}.copy(), {y}.tolist()))", None),
     "pairs of lists": ("[[x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "one table, with the label first": ("np.c_[{y}, {X}]", None),
-    "rows, each times its label": ("{X} * y[:, None]", None),
+    SIGNED: ("{X} * y[:, None]", None),
     "objects": ("[Point(*x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "objects, each with a list": ("[Point(x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "objects, each with an array": ("[Point(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),

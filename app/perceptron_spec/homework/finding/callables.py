@@ -9,7 +9,7 @@ from typing import Any
 
 from perceptron_spec.homework.calling import roles
 from perceptron_spec.homework.calling.calls import Call
-from perceptron_spec.homework.calling.shapes import FORMS, STARTS, Shape
+from perceptron_spec.homework.calling.shapes import FORMS, SIGNED, STARTS, Shape
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.attempts import Attempt, call_attempt
 from perceptron_spec.homework.finding.search import search
@@ -96,13 +96,18 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     best = _search_shapes(base, call, sizes, text, tries)
     # What was taken for the labels by its place alone may be something else, after a table.
     tabled = call.recast(lambda each: "unknown" if each.role == "y" and each.guessed else each.role)
-    if best.found or tabled.roles == call.roles:
-        return best
-    other = _search_shapes(base, tabled, sizes, text, tries // 4)
-    return other if other.found else best
+    if not best.found and tabled.roles != call.roles:
+        best = other if (other := _search_shapes(base, tabled, sizes, text, tries // 4)).found else best
+    if best.quality.legal < 1 and "X" in tabled.roles and "y" not in tabled.roles:
+        # Such rows fit any function of one table, so they count only where every step is then legal.
+        signed = _search_shapes(base, tabled, sizes, text, 0, [SIGNED])
+        best = signed if signed.quality.legal == 1 else best
+    return best
 
 
-def _search_shapes(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> Attempt:
+def _search_shapes(
+    base: Way, call: Call, sizes: Sizes, text: str, tries: int, forms: Sequence[str] = ()
+) -> Attempt:
     world, serving = base.world, base.serving if base.reruns else None
     has = {parameter.role for group in call.parameters for parameter in group}
     given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
@@ -112,7 +117,7 @@ def _search_shapes(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -
         "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
         "low": [-1] if "negatives" in has else [low for low in (-1, 0, 1) if LABELS[low + 1] in sizes.labels],
         "start": list(STARTS) if "start" in call.roles else [None],
-        "form": _forms(call, labelled, text, reads) if given else ["rows"],
+        "form": forms or (_forms(call, labelled, text, reads) if given else ["rows"]),
         "extra": [0, 1, -1] if has & {"features", "start"} or preparations else [0],
         "features": [serving.features] if serving and serving.own else sizes.features,
         "unknown": _guesses(call, text) if "unknown" in has else ["50"],
@@ -169,6 +174,7 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
     apt = {
         "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows)\b", text)),
         "path": reads,
+        SIGNED: False,
         "objects": bool(call.holder),
         "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
         "one at a time": bool(ONE_POINT.fullmatch(call.method or "")),

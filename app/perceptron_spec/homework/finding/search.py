@@ -59,7 +59,9 @@ def search(
         near |= {axis: near[axis][:1] for axis in ("separators", "header", "rows") if axis in near}
     mixes = filter(None, chain.from_iterable(zip_longest(_likeliest(near), _likeliest(choices))))
     for picks in islice(mixes, combinations // 8 if at(best).way.walk else combinations):
-        if done(best) or at(best).quality[:2] >= (WALK, IDLE):
+        # Wrong steps under a far-fetched choice may only mean that a plainer one is not yet found.
+        plain = sum(values.index(pick) for values, pick in zip(choices.values(), best, strict=True)) <= 3
+        if done(best) or (at(best).quality[:2] >= (WALK, IDLE) and (plain or at(best).quality.legal == 1)):
             break
         if at(picks).quality[: None if at(picks).found else -1] > at(best).quality:
             best = climb(picks)
@@ -91,8 +93,6 @@ def _settled(axis: str, rank: int, best: Attempt) -> bool:
         return axis != "unknown" and (best.sure or axis not in ("ones", "start", "rows"))
     if axis == "features" or (axis == "ones" and own_bias):
         return True
-    if axis == "form" and best.way.call and "y" not in best.way.call.roles and not best.quality.both_classes:
-        return False  # its last column may be no label
     # The second form differs from the first only in its labels.
     raised = best.error is not None and best.quality.calm < 1
     return not raised and (
