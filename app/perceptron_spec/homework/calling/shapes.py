@@ -36,7 +36,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "objects, each with an array": ("[Point(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),
     "the path of a file": ("'train.dat'", None),
     "one data frame": ("pd.DataFrame(np.c_[{X}, {y}])", None),
-    "one data frame, with named columns": (
+    "one data frame, with a column y": (
         "pd.DataFrame({X}.copy()).add_prefix('x').assign(**{{{label!r}: {y}}})",
         None,
     ),
