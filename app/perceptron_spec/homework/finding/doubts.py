@@ -26,6 +26,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield ["shuffled-labels"], "it may take whichever class comes first for the positive one"
     if way.reruns and not way.serving.own and way.serving.labels == LABELS[0]:
         yield ["zero-one-labels"], "its file may have other labels than ±1"
+    if way.reruns and way.world.program and way.world.program.server.feature_names and "csv" in text:
+        yield [UNNAMED, "ignored-feature"], "a column that it looks up by name may be no feature"
     if text and not walk:
         yield [UNNAMED, "frozen-bias"], "no variable of it was seen to move like weights"
     if way.reruns and SPLITS.search(text):

@@ -4,12 +4,10 @@ import ast
 from collections.abc import Iterable, Iterator
 
 _SLOW = {
-    "iloc": 40,
-    "loc": 40,
-    "iterrows": 40,
-    "insert": 8,
-    "concatenate": 3,
-    "hstack": 3,
+    **dict.fromkeys(("drop", "concat", "accuracy_score"), 200),
+    **dict.fromkeys(("iloc", "loc", "iterrows", "Series", "DataFrame"), 60),
+    **dict.fromkeys(("insert", "linspace"), 8),
+    **dict.fromkeys(("concatenate", "hstack"), 3),
     "append": 1,
 }
 

@@ -40,8 +40,9 @@ class Serving:
 class Server:
     def __init__(self, columns: Sequence[str] = ()) -> None:
         """`columns` are the names that a program looks up, for a header."""
-        self.label_name = next(filter(LABEL_COLUMN.fullmatch, columns), "y")
-        self.feature_names = [name for name in columns if not LABEL_COLUMN.fullmatch(name)]
+        named = sorted(filter(LABEL_COLUMN.fullmatch, columns), key=lambda name: len(name) == 1)
+        self.label_name = next(iter(named), columns[0] if len(columns) == 1 else "y")
+        self.feature_names = [name for name in columns if name != self.label_name]
         self.serve(Serving(), probe(4, ROWS))
 
     def serve(self, serving: Serving, data: Data) -> None:
@@ -73,7 +74,7 @@ class Server:
             items = (" ".join(f"{at}:{value}" for at, value in enumerate(row, 1)) for row in rows)
             return "".join(f"{label} {row}\n" for label, row in zip(labels, items, strict=True))
         table = [*zip(map(str, range(1, len(rows) + 1)), map(between.join, rows), labels, strict=True)]
-        features = [*self.feature_names, *(f"x{at + 1}" for at in range(serving.features))]
+        features = [*dict.fromkeys([*self.feature_names, *(f"x{at + 1}" for at in range(serving.features))])]
         names = "id", between.join(features[: len(rows[0])]), self.label_name
         line = before.join(f"{{{'nxy'.index(column)}}}" for column in serving.columns) + "\n"
         return "".join(line.format(*row) for row in [names] * max(header, serving.header) + table)
