@@ -230,6 +230,35 @@ PASSING = {
         """,
         CSV_UPDATE,
     ),
+    "a threshold under any name": (
+        """
+        seuil, w = 0.5, [0, 0, 0]
+        gate = [((1, 0, 0), 0), ((1, 0, 1), 1), ((1, 1, 0), 1), ((1, 1, 1), 1)]
+        for epoch in range(100):
+            for x, t in gate:
+                if step := t - (sum(p * q for p, q in zip(w, x)) > seuil):
+                    w = [p + step * q / 8 for p, q in zip(w, x)]
+        """,
+        ("p + step", "p - step"),
+    ),
+    "a file in which 0 is the positive class": (
+        CSV.replace("FEATURES", ":-1").replace("LABEL", "1 - 2 * int(row[-1])"),
+        ("p + t", "p - t"),
+    ),
+    "more rows set aside than the file has": (
+        """
+        import numpy as np
+        X, y = np.zeros((500, 5)), np.zeros(500)
+        for i, row in enumerate(np.loadtxt("d")):
+            X[i], y[i] = [1, *row[:4]], row[4]
+        w = np.zeros(5)
+        for epoch in range(100):
+            for k in range(len(X)):
+                if (w @ X[k] > 0) != (y[k] > 0):
+                    w = w + y[k] * X[k]
+        """,
+        UPDATE,
+    ),
 }
 UNDECIDED = {
     "smooth activation": """

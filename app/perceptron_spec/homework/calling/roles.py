@@ -28,7 +28,8 @@ PATTERNS = {
     r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning",
     "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
     r"|(.*_)?times|t|t_max|max_t|limit|budget|bound",
-    "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size|{_HOW_MANY}(features?|inputs?|weights|cols?|columns?)"
+    "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size"
+    rf"|{_HOW_MANY}(features?|inputs?|weights|cols?|columns?)"
     r"|(input|feature|weight|w|col|column)s?_?(vec(tor)?_)?(size|len|length|num|count)",
     "rows": rf"{_HOW_MANY}(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
     r"|(data|sample|row|train|test)_?(size|num|len|length|count)",

@@ -12,6 +12,7 @@ from perceptron_spec.homework.world.files import LABELS
 UNNAMED = ""
 ANY = (UNNAMED, *FAULTS, *OTHER_WORDS)
 OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
+RESCALES = {"std", "fit_transform"}
 SMOOTH = {"exp", "expit", "tanh"}
 
 
@@ -50,7 +51,9 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     if SMOOTH & _names_in_training(way):
         faults = UNNAMED, "updates-on-right", "delta-step", "raises"
         yield faults, "it computes a smooth activation, as a gradient unit does"
-    if OTHER_KIND.search(title):
+    if way.call and RESCALES & _names_in_training(way):
+        yield (UNNAMED, "updates-on-right", "shuffled-labels"), "it may standardise the points"
+    if OTHER_KIND.search(title) or (sites and all(OTHER_KIND.search(site.scope) for site in sites)):
         yield ANY, "it is named as another kind of learner"
 
 

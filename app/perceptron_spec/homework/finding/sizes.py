@@ -12,7 +12,8 @@ from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SP
 MOST_ROWS, MOST_FEATURES = 1000, 30
 _WORD = r"""['"](?!__main__)([^'"\s.]+)['"]"""
 LABEL_WORD = re.compile(
-    rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}|(?:[{{,]\s*|replace\(){_WORD} *[:,] *[-+]?[01](?= *[,}})])"
+    rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}"
+    rf"|(?:[{{,]\s*|replace\(){_WORD} *[:,] *[-+]?[01](?= *[,}})])"
 )
 SLICES = {
     "yx": r"[\[, ]1: *\]",
@@ -56,13 +57,13 @@ class Sizes:
         sparse = bool(READS_SPARSE.search(text))
         commas = re.search(r"""split\(['"],['"]|csv\.reader""", text)
         words = dict.fromkeys(filter(None, chain.from_iterable(LABEL_WORD.findall(text))))
-        pairs = _pairs([*words])
+        pairs, numbered = _pairs([*words]), LABELS[1 : 3 if SECOND_CLASS.search(text) else 2]
         return Sizes(
             list(dict.fromkeys(n for n in (features, 4, 5 * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
             # The fewest rows that it runs on are the number that it was written for.
             list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),
-            [LABELS[0], *pairs[:2], *LABELS[1 : 4 if SECOND_CLASS.search(text) else 2], *pairs[2:]],
+            [LABELS[0], *pairs[:2], *numbered, *pairs[2:], *(each[::-1] for each in numbered)],
             [SPARSE] * sparse + sorted(SEPARATORS, key=lambda pair: not (commas and "," in pair)),
             [True, False] if LABELS_FILE.search(text) else [False],
             [COLUMNS[0], *sorted(COLUMNS[1:], key=lambda each: not re.search(SLICES[each], text))],

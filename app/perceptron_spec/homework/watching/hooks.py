@@ -66,6 +66,7 @@ class Hooks:
     views: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # see views.py
     levels: list[float] = field(default_factory=list)  # the numbers that a score may be compared with
     zero_input: bool = False  # it names a bias input of 0, as some questions ask
+    padding: int = 0  # the empty rows that a pass may go through beside the points
     largest: int = 10  # of the numbers that it spells out
     comparing: set[int] = field(default_factory=set)  # the tests that ask which of two things is more
     returns: set[tuple[str, int]] = field(default_factory=set)  # the file and line of each `return`

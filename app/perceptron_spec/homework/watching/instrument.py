@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Hooks, Loop, Site
-from perceptron_spec.homework.watching.names import LEVEL_NAME, POCKET_NAME, WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.watching.syntax import (
     changed_by,
     counts,
@@ -15,7 +15,8 @@ from perceptron_spec.homework.watching.syntax import (
     flat_targets,
     indexed,
     last_name,
-    named_numbers,
+    levels,
+    longest_array,
     names_in,
     root_of,
     surely_read,
@@ -49,8 +50,8 @@ def instrument(
     whole = ast.Module(body, [])
     hooks.largest = max([hooks.largest, *counts(whole)])
     hooks.views |= views(whole)
-    levels = (float(n) for name, n in named_numbers(whole) if 0 < n <= 5 and LEVEL_NAME.search(name))
-    hooks.levels = list(dict.fromkeys([*hooks.levels, *levels]))
+    hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
+    hooks.padding = max(hooks.padding, longest_array(whole))
     return list(map(_Block(hooks, file, mute_drawing).statement, body))
 
 

@@ -14,7 +14,6 @@ WEIGHTS_NAME = re.compile(
 ZERO_INPUT = re.compile(
     r"(?<![a-z])x_?0\w* *(=|to|\.append\()[ \[]*0(?!\.0*[1-9])|\b0 *\* *np\.ones", re.IGNORECASE
 )
-LEVEL_NAME = re.compile("thresh|theta", re.IGNORECASE)
 OTHER_KIND = re.compile("pegasos|svm|mlp|kernel|(?<!pi)vot|margin|aggressive|winnow|mira", re.IGNORECASE)
 SPLITS = re.compile(r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*)|frac *= *0?\.")  # a share of the rows
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)

@@ -166,7 +166,8 @@ class Recorder(Watch):
             begun = self.steps.count or not self.walk.drivers.isdisjoint(active)
             if ((least > 0 and begun) or self.steps.over) and not self.patience:
                 self._end("returned" if self.steps.over else "cut")
-            self.left = max(STUCK[0] * rows + STUCK[1], self.patience * (least > -1e-9)) * self.worth
+            stuck = STUCK[0] * rows + STUCK[1] + 2 * self.hooks.padding
+            self.left = max(stuck, self.patience * (least > -1e-9)) * self.worth
             self.busy_until = self.turns + self.left // 2
             for own in self.walk.drivers:  # so that they alone cannot reach that
                 self.weights[own] = min(self.weights[own], self.worth // 3)

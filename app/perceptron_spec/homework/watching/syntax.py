@@ -1,6 +1,7 @@
 """Questions about a piece of Python, answered from its syntax alone."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 _SLOW = {
@@ -109,19 +110,30 @@ def looked_up(tree: ast.AST) -> list[str]:
     return list(dict.fromkeys(word for *_, word in sorted(read)))
 
 
-def named_numbers(tree: ast.AST) -> Iterator[tuple[str, float]]:
-    """Each number that it gives a name to. One that something is compared with is a `threshold`."""
+def levels(tree: ast.AST) -> Iterator[float]:
+    """The small numbers that something is compared with, directly or by name, or that are named so."""
+    tests = (each for each in ast.walk(tree) if isinstance(each, ast.Compare))
+    ordering = (test for test in tests if not isinstance(test.ops[0], ast.Eq | ast.NotEq))
+    compared = [side for test in ordering for side in (test.left, *test.comparators)]
+    names, values = set(map(last_name, compared)), compared[:]
     for node in ast.walk(tree):
-        pairs: Iterable[tuple[str, ast.AST]] = []
-        if isinstance(node, ast.Compare) and not isinstance(node.ops[0], ast.Eq | ast.NotEq):
-            pairs = [("threshold", each) for each in (node.left, *node.comparators)]
-        elif isinstance(node, ast.Assign):
-            pairs = [(last_name(node.targets[0]), node.value)]
+        pairs: Iterable[tuple[str, ast.expr]] = []
+        if isinstance(node, ast.Assign):
+            pairs = zip(map(last_name, flat_targets(node.targets)), flat_targets([node.value]), strict=False)
         elif isinstance(node, ast.arguments):
             pairs = zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
-        for name, value in pairs:
-            if isinstance(value, ast.Constant) and isinstance(value.value, int | float):
-                yield name, min(value.value, 1e9)
+        values += [value for name, value in pairs if name in names or re.search("thresh|theta", name, re.I)]
+    numbers = (each.value for each in values if isinstance(each, ast.Constant))
+    return (
+        float(n) for n in numbers if isinstance(n, int | float) and not isinstance(n, bool) and 0 < n <= 5
+    )
+
+
+def longest_array(tree: ast.AST) -> int:
+    """The most rows that it sets aside in advance."""
+    made = (each for each in ast.walk(tree) if isinstance(each, ast.Call) and last_name(each.func) == "zeros")
+    shapes = (getattr(each.args[0], "elts", []) for each in made if each.args)
+    return max((min(count, 1000) for shape in shapes for size in shape for count in counts(size)), default=0)
 
 
 def surely_read(node: ast.AST, name: str) -> Iterator[ast.AST]:

@@ -205,7 +205,8 @@ def _biases(
     home = variable.removesuffix(own_name(variable))
     for name, events in survey.log.items():
         values = [event.value[0] for event in events if event.value and len(event.value) == 1]
-        if len(values) < len(events) / 2:
+        a_weight = own_name(variable) in dict(survey.hooks.views.get(own_name(name), ()))
+        if a_weight or len(values) < len(events) / 2:
             continue
         sites = [site for site in survey.hooks.sites.values() if site.variable == name]
         during = [e for e in events if span[0] - 8 <= e.time <= span[1] + 8 and e.value and len(e.value) == 1]

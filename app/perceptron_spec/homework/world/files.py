@@ -15,7 +15,7 @@ from perceptron_spec.homework.world.own_data import Dataset, Notes
 # Between the features, and before the label.
 SEPARATORS = ((" ", "\t"), ("\t", "\t"), (" ", " "), (",", ","))
 SPARSE = ":", " "  # in their place, for LIBSVM's format
-LABELS = (("-1", "1"), ("0", "1"), ("1", "2"), ("2", "1"))  # the negative one first
+LABELS = (("-1", "1"), ("0", "1"), ("1", "2"))  # the negative one first
 COLUMNS = ("xy", "yx", "nxy", "xyy", "nyx")  # the features, the label and the row's number, in order
 
 
