@@ -360,3 +360,9 @@ def test_a_package_beside_it_is_imported_and_watched(tmp_path):
     assert check(tmp_path / "hw.py").verdict == "pass"
     (tmp_path / "tools/signs.py").write_text("SIGN = -1")
     assert check(tmp_path / "hw.py").verdict == "fail"
+
+
+def test_no_column_is_made_up_for_a_file_that_is_known(checked):
+    source = STREAK.replace("D[:, :-1]], D[:, -1]", "D[:, :4]], D[:, 5]")
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace('"d"', '"hw1_15_train.dat"')).verdict == "undecided"

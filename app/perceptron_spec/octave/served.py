@@ -1,6 +1,5 @@
 """Run a program with a case in place of its data file, as far as the end of its first walk."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +8,7 @@ from msgspec.structs import replace as changed
 
 from perceptron_properties.runs import Run
 from perceptron_spec.homework.calling.answers import errors
+from perceptron_spec.homework.watching.names import NTU_FILE
 from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.recorder import finite
 from perceptron_spec.octave.calls import LABELS, ONES, Call
@@ -28,7 +28,7 @@ FORMS = {
 
 def ntu_rows(file: str) -> int | None:
     """The training files of NTU's first homework have four features, and then a label of ±1."""
-    known = re.search(r"hw1.{1,3}(15|18).{1,3}train", file, re.IGNORECASE)
+    known = NTU_FILE.search(file)
     return known and {"15": 400, "18": 500}[known[1]]
 
 

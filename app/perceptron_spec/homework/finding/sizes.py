@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, permutations
 
-from perceptron_spec.homework.watching.names import LABELS_FILE, READS_SPARSE
+from perceptron_spec.homework.watching.names import LABELS_FILE, NTU_FILE, READS_SPARSE
 from perceptron_spec.homework.watching.probes import ROWS
 from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SPARSE
 
@@ -58,6 +58,7 @@ class Sizes:
         commas = re.search(r"""split\(['"],['"]|csv\.reader""", text)
         words = dict.fromkeys(filter(None, chain.from_iterable(LABEL_WORD.findall(text))))
         pairs, numbered = _pairs([*words]), LABELS[1 : 3 if SECOND_CLASS.search(text) else 2]
+        others = () if NTU_FILE.search(text) else COLUMNS[1:]  # that file's columns are known
         return Sizes(
             list(dict.fromkeys(n for n in (features, 4, 5 * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
             # The fewest rows that it runs on are the number that it was written for.
@@ -66,7 +67,7 @@ class Sizes:
             [LABELS[0], *pairs[:2], *numbered, *pairs[2:], *(each[::-1] for each in numbered)],
             [SPARSE] * sparse + sorted(SEPARATORS, key=lambda pair: not (commas and "," in pair)),
             [True, False] if LABELS_FILE.search(text) else [False],
-            [COLUMNS[0], *sorted(COLUMNS[1:], key=lambda each: not re.search(SLICES[each], text))],
+            [COLUMNS[0], *sorted(others, key=lambda each: not re.search(SLICES[each], text))],
         )
 
     def with_widths(self, widths: Sequence[int]) -> "Sizes":
