@@ -9,6 +9,7 @@ from perceptron_spec.homework.calling.calls import Call
 from perceptron_spec.homework.calling.ways import Way, World
 from perceptron_spec.homework.finding import callables
 from perceptron_spec.homework.finding.abilities import abilities_of
+from perceptron_spec.homework.finding.arguments import search_call
 from perceptron_spec.homework.finding.attempts import Attempt
 from perceptron_spec.homework.finding.callables import PERCEPTRON, may_train, reads_files, says_it_trains
 from perceptron_spec.homework.finding.choosing import OTHER_MODEL, choose
@@ -160,7 +161,7 @@ class Discovery:
     def _search(self, call: Call, serving: Serving | None) -> None:
         tries = 400 if says_it_trains(call) else 0 if self._found() else 100
         base = Way(self.world, None, serving or Serving(), serving is not None, others=self.trainings)
-        self.tried.append(callables.search_call(base, call, self._sizes(base.serving), self.text, tries))
+        self.tried.append(search_call(base, call, self._sizes(base.serving), self.text, tries))
 
     def _found(self) -> bool:
         return any(attempt.way.walk or attempt.perfect for attempt in self.tried)

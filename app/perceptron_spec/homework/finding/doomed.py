@@ -25,4 +25,4 @@ def can_never_run(attempt: Attempt, text: str, own: Sequence[Failure]) -> bool:
         return not any(bindings(error.name, tree))
     functions = (each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef))
     around = (each for each in functions if each.lineno <= error.line <= (each.end_lineno or 0))
-    return all(line >= error.line for each in around for line in bindings(error.name, each))
+    return min((line for each in around for line in bindings(error.name, each)), default=0) >= error.line

@@ -1,0 +1,151 @@
+"""Find the shape in which a function or method takes its arguments."""
+
+import inspect
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from perceptron_spec.homework.calling import roles
+from perceptron_spec.homework.calling.calls import Call
+from perceptron_spec.homework.calling.shapes import FORMS, SIGNED, STARTS, Shape
+from perceptron_spec.homework.calling.ways import Way
+from perceptron_spec.homework.finding.attempts import Attempt, call_attempt
+from perceptron_spec.homework.finding.callables import reach, reads_files
+from perceptron_spec.homework.finding.search import search
+from perceptron_spec.homework.finding.sizes import Sizes
+from perceptron_spec.homework.watching.hooks import Hooks
+from perceptron_spec.homework.world.files import LABELS, SEPARATORS
+
+JOINS_LISTS = re.compile(r"\[-?1\.?0?\] *\+ *\w|[^\]] *\+=? *\[-?1\.?0?\]")  # `[1] + x` spoils an array
+ONE_POINT = re.compile(
+    r"(partial_?)?(fit|train|learn|step|teach)_?(one|once|step|single|online)?", re.IGNORECASE
+)
+
+
+def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> Attempt:
+    """Where `base` reruns the file's top level, the call reads what that sets up."""
+    call = _with_start_found(call, base.world.current.hooks)
+    if call.holder:
+        sizes = sizes.with_widths([len(inspect.signature(call.holder).parameters)])
+    best = _search_shapes(base, call, sizes, text, tries)
+    # What was taken for the labels by its place alone may be something else, after a table.
+    tabled = call.recast(lambda each: "unknown" if each.role == "y" and each.guessed else each.role)
+    if not best.found and tabled.roles != call.roles:
+        best = other if (other := _search_shapes(base, tabled, sizes, text, tries // 4)).found else best
+    if best.quality.legal < 1 and "X" in tabled.roles and "y" not in tabled.roles:
+        # Such rows fit any function of one table, so they count only where every step is then legal.
+        signed = _search_shapes(base, tabled, sizes, text, 0, [SIGNED])
+        best = signed if signed.quality.legal == 1 else best
+    return best
+
+
+def _search_shapes(
+    base: Way, call: Call, sizes: Sizes, text: str, tries: int, forms: Sequence[str] = ()
+) -> Attempt:
+    world, serving = base.world, base.serving if base.reruns else None
+    has = {parameter.role for group in call.parameters for parameter in group}
+    given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
+    reads = reads_files(call, world.current.hooks)
+    preparations = list(_preparations(call))
+    choices: dict[str, Sequence[Any]] = {
+        "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
+        "low": [-1] if "negatives" in has else [low for low in (-1, 0, 1) if LABELS[low + 1] in sizes.labels],
+        "start": list(STARTS) if "start" in call.roles else [None],
+        "form": forms or (_forms(call, labelled, text, reads) if given else ["rows"]),
+        "extra": [0, 1, -1] if has & {"features", "start"} or preparations else [0],
+        "features": [serving.features] if serving and serving.own else sizes.features,
+        "unknown": _guesses(call, text) if "unknown" in has else ["50"],
+        "prepare": ["", *preparations],
+        "rows": sizes.rows,
+        "separators": sizes.separators
+        if (serving or not given or (reads and not labelled)) and not base.serving.own
+        else SEPARATORS[:1],
+        # Given its data, it may still look for a file that it can do without.
+        "absent": [False, True]
+        if given and not serving and "open" in reach(call, world.current.hooks)
+        else [False],
+    }
+    bias_off = roles.turns_bias_off(
+        [call.target, getattr(call.target, call.method or "", None)], call.settings
+    )
+
+    walked, label = False, world.program.server.label_name if world.program else "y"
+
+    def once(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
+        nonlocal walked
+        sized = replace(base.serving, features=features, rows=rows)
+        laid_out = replace(sized, separators=separators, labels=LABELS[shape["low"] + 1], absent=absent)
+        way = replace(base, call=replace(call, shape=Shape(**shape, label=label)), serving=laid_out)
+        found = call_attempt(way, bias_off, walks_only=walked)
+        walked |= bool(found.way.walk and len(found.way.walk.states) > 2)
+        return found
+
+    def attempt(features: int, ones: str, **rest: Any) -> Attempt:
+        """A column of ones can pass for a feature, so the two are settled together."""
+        found = once(features, ones=ones, **rest)
+        reading = found.way.walk or found.way.reader
+        if given and not (ones or bias_off) and reading and reading.layout.position == "absent":
+            # With no bias of its own, it can be given that column, and so be tried on more.
+            for width in range(features, max(features - 2, 1), -1):
+                other = once(width, ones="last" if "negatives" in has else "first", **rest)
+                if other.quality[:2] >= found.quality[:2] and other.perfect >= found.perfect:
+                    return other
+        if ones and found.found:
+            other = once(features, ones="", **rest)
+            bare = other.way.walk or other.way.reader
+            if bare and bare.layout.position != "absent" and other.quality[:5] >= found.quality[:5]:
+                return other  # it has a bias of its own
+        if ones and found.way.walk and found.quality.legal < 1 and features != sizes.features[0]:
+            other = once(features + 1, ones="", **rest)
+            return other if other.quality > found.quality else found
+        return found
+
+    return search(world.current, choices, attempt, tries)
+
+
+def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
+    names = [each.name for group in call.parameters for each in group if each.role in ("X", "y")]
+    apt = {
+        "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows)\b", text)),
+        "path": reads,
+        SIGNED: False,
+        "objects": bool(call.holder),
+        "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
+        "one at a time": bool(ONE_POINT.fullmatch(call.method or "")),
+    }
+    forms = (form for form, (_, labels) in FORMS.items() if bool(labels) == labelled)
+    fitting = [form for form in forms if all(fits for word, fits in apt.items() if word in form)]
+    if JOINS_LISTS.search(text):
+        fitting.sort(key=lambda form: "lists" not in form)
+    return fitting
+
+
+def _with_start_found(call: Call, hooks: Hooks) -> Call:
+    """Whatever its name, a parameter that the function adds to is its start."""
+    if any(parameter.role == "start" for group in call.parameters for parameter in group):
+        return call
+    moved = {site.variable.rpartition(".")[2] for site in hooks.sites.values() if site.moves and site.loops}
+
+    def is_start(each: roles.Parameter) -> bool:
+        return each.role in ("unknown", "y") and f"{call.method or call.name}:{each.name}" in moved
+
+    return call.recast(lambda each: "start" if is_start(each) else each.role)
+
+
+def _guesses(call: Call, text: str) -> list[str]:
+    """Values for a parameter of unknown use. The words that it is compared with come first."""
+    names = [each.name for group in call.parameters for each in group if each.role == "unknown"]
+    found = (mode for name in names for mode in re.findall(rf"\b{name} *== *['\"](\w+)['\"]", text))
+    counts = ["len(y)", "50"] if {"n", "N", "m"} & {*names} else ["50", "len(y)"]
+    return [*map(repr, [*dict.fromkeys(found)][:3]), *counts, "columns", "1", "0", "None"]
+
+
+def _preparations(call: Call) -> Iterator[str]:
+    """Methods that set the weights up, and may take their number."""
+    for name in dir(call.target) if call.method else ():
+        if re.match("_?(init|reset|build)", name) and inspect.isfunction(
+            method := getattr(call.target, name)
+        ):
+            required = method.__code__.co_argcount - len(method.__defaults__ or ())
+            yield f"{name}({'columns' * (required > 1)})"
