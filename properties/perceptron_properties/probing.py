@@ -119,7 +119,7 @@ def _with_order(bench: Bench, samples: Runs) -> Conventions:
         trials = [Trial(case, run, replace(conventions, orders=("cyclic",))) for case, run in samples]
         cyclic = not any(isinstance(LAWS["averages"].check(trial), Broken) for trial in trials)
         return replace(conventions, orders=("cyclic",) if cyclic else RANDOM_ORDERS)
-    for order in ("cyclic", "restart"):
+    for order in () if _mean_varies(bench, samples) else ("cyclic", "restart"):
         ties = tuple(rule for rule in rules if _all_follow(trials, rule, restart=order == "restart"))
         if ties:
             return replace(conventions, orders=(order,) * (conventions.rule.algorithm != "batch"), ties=ties)
@@ -135,6 +135,14 @@ def _with_order(bench: Bench, samples: Runs) -> Conventions:
         for trial in bench.trials(long)
     )
     return replace(conventions, ties=ties, orders=RANDOM_ORDERS if once else RANDOM_ORDERS[1:])
+
+
+def _mean_varies(bench: Bench, samples: Runs) -> bool:
+    """Where few points are wrong, any order gives the same steps, but not the same mean."""
+    if bench.conventions.rule.algorithm != "averaged" or bench.conventions.start == "random":
+        return False
+    again = bench.runs([replace(case, seed=bench.seed + 1) for case, _ in samples], patient=True)
+    return any(a.weights != b.weights for (_, a), (_, b) in zip(samples, again, strict=False))
 
 
 def _all_follow(trials: Sequence[Trial], ties: str, restart: bool) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_properties import replay, words
 from perceptron_properties.cases import Array
 from perceptron_properties.laws.outcome import NO_ANSWER, NO_WALK, NOT_SEPARABLE, Broken, Outcome, Unseen
-from perceptron_properties.trial import TOLERANCE, Trial
+from perceptron_properties.trial import TOLERANCE, Trial, on_grid
 
 _ENDS_RIGHT = "it ends with every point right"
 BUDGET_SPENT = Unseen("its budget or its cap ran out first")
@@ -47,6 +47,7 @@ def _owns_a_tie(trial: Trial, end: Array) -> bool:
     """Whether a point on the boundary is wrong both by its own rule for updates and by its own prediction."""
     if (
         not trial.run.predictions
+        or not on_grid(end)  # or rounding may have shown it no tie
         or trial.conventions.ties != ("mistake",)
         or trial.rule.algorithm in ("pocket", "averaged")
     ):

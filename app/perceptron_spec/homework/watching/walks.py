@@ -12,7 +12,7 @@ from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.steps import State, Steps
 from perceptron_spec.homework.watching.updates import idle, steers, steps_along_points, update_sites
 from perceptron_spec.homework.watching.views import is_dual
-from perceptron_spec.homework.watching.watch import Event, Survey
+from perceptron_spec.homework.watching.watch import MOVES, Event, Survey
 
 LUCKY = 7  # fewer states than this may be legal by luck
 
@@ -52,7 +52,8 @@ def find_walks(
     """The best reading of each stretch of training, the best first. Copies and sums move at the same time."""
 
     def rank(walk: Walk) -> tuple[float, ...]:
-        steps, (legal, likeness) = len(walk.states) - 1, walk.fit
+        # A survey stops watching each variable at about the same count, so a copy may seem a step longer.
+        steps, (legal, likeness) = min(len(walk.states) - 1, MOVES - 5), walk.fit
         precise = all(survey.hooks.sites[site].adds for site in walk.updates)
         held = not is_dual(walk.variables[0])
         return (
