@@ -37,7 +37,7 @@ class Rule:
     step: float = 1.0  # η
     bias_step: float = 1.0  # c, which is 0 where there is no bias
     scales: tuple[bool, bool] = (True, True)  # whether each of the two is multiplied by the case's rate
-    bias_by_radius: bool = False  # c is multiplied by R², as in Cristianini and Shawe-Taylor's book
+    bias_by_radius: bool = False  # c is multiplied by R²
     half: bool = False  # it takes half a step at a tie, as `y - sign(score)` does
     divisor: Literal["1", "rows", "mistakes"] = "1"
     low_target: float = 0.0  # the delta rule's target for a negative point

@@ -112,4 +112,4 @@ def _hello(discovery: Discovery, found: list[Found]) -> Hello:
 
 def _set_names(discovery: Discovery) -> Iterator[str]:
     calls = (attempt.way.call for attempt in discovery.tried if attempt.way.call)
-    return (each.name for call in calls for group in call.parameters for each in group if each.role == "set")
+    return (each.name for call in calls for each in call.having("set"))

@@ -118,7 +118,7 @@ def plainest(function: Function, settings: Mapping[str, Any]) -> Call:
     kind = inspect.Parameter.POSITIONAL_ONLY
     stand_in.__signature__ = inspect.Signature([inspect.Parameter(name, kind) for name in names])  # type: ignore[attr-defined]
     fixed = {name: settings[own] for name, own in zip(names, function.inputs, strict=True) if own in settings}
-    (found,) = roles.parameters([stand_in], fixed, [False], {})
+    (found,) = roles.parameters([stand_in], fixed, [False], lambda name: {})
     sources = tuple(literal(fixed[name]) if name in fixed else "" for name in names)
     return Call(function, tuple(each.role for each in found), sources, outputs=len(function.outputs))
 

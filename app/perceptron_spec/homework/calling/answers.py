@@ -22,8 +22,8 @@ def _parts(value: Any) -> dict[Any, Any]:
         return value
     if isinstance(value, tuple | list):
         # Of a history, only the last may be the answer.
-        history = isinstance(value, list) and len({len(numbers(each) or ()) for each in value[:9]}) == 1
-        vectors = history and len(numbers(value[0]) or ()) > 1
+        sizes = {len(numbers(each) or ()) for each in value[:9]}
+        vectors = isinstance(value, list) and len(value) > 2 and len(sizes) == 1 and min(sizes) > 1
         return {-1: value[-1]} if len(value) > 8 or vectors else dict(enumerate(value))
     return vars(value) if hasattr(value, "__dict__") and not callable(value) else {}
 
@@ -62,6 +62,10 @@ class Reader:
     @property
     def named(self) -> bool:
         return self.vector[0] == "result" or bool(WEIGHTS_NAME.fullmatch(str(self.vector[-1])))
+
+    @property
+    def in_history(self) -> bool:
+        return -1 in self.vector
 
     @property
     def is_start(self) -> bool:
@@ -107,7 +111,7 @@ def matching(
     return min(
         fitting,
         key=lambda r: (
-            -1 in r.vector,
+            r.in_history,
             r.vector[0] != "result",
             not own(r),
             not r.named,
@@ -133,7 +137,7 @@ def resembling(
             and (reader.layout.position == "absent") == (layout.position == "absent")
             and (due or reader.named or name == f".{reader.vector[-1]}")
             and reader.bias_fits
-            and -1 not in reader.vector
+            and not reader.in_history
             and not reader.is_start
             and not np.allclose(weights, live)
             and not isinstance(fetch(kept, reader.vector), tuple)
@@ -165,7 +169,7 @@ def best_unseen(runs: Sequence[tuple[Any, Data]], bias_off: bool) -> tuple[Reade
     ranked: list[tuple[bool, int, bool, bool, int, Reader]] = []
     for reader in readers(kept, features, [1.0, -1.0]):
         slot = bool(reader.bias) and bool(BIAS_NAME.fullmatch(str(reader.bias[-1])))
-        if (slot and bias_off) or not reader.bias_fits or -1 in reader.vector:
+        if (slot and bias_off) or not reader.bias_fits or reader.in_history:
             continue
         if reader.is_start and set(numbers(kept["weights"]) or ()) == {OFF_ZERO}:
             continue  # the start, as it was given

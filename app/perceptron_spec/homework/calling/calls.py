@@ -1,7 +1,7 @@
 """One way to call a function, or to make an object and call its method."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import CodeType
@@ -47,8 +47,11 @@ class Call:
     def roles(self) -> set[str]:
         return {parameter.role for group in self.passed for parameter in group}
 
-    def recast(self, role: Callable[[Parameter], str]) -> "Call":
-        groups = [[replace(each, role=role(each)) for each in group] for group in self.parameters]
+    def having(self, *roles: str) -> list[Parameter]:
+        return [each for group in self.parameters for each in group if each.role in roles]
+
+    def recast(self, roles: Mapping[Parameter, str]) -> "Call":
+        groups = [[replace(p, role=roles.get(p, p.role)) for p in group] for group in self.parameters]
         return replace(self, parameters=groups)
 
     def _arguments(self, group: list[Parameter]) -> str:

@@ -2,12 +2,13 @@
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 from perceptron_spec.homework.watching.names import BIAS_NAME
+from perceptron_spec.homework.watching.uses import Use
 
 _COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
 _HOW_MANY = r"(n|num|number|no|nb|count|size|len|total)_?(of_)?"
@@ -35,9 +36,9 @@ PATTERNS = {
     r"|(data|sample|row|train|test)_?(size|num|len|length|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
     "start": _WORD("w|w0|ws|weights?|theta|th|beta|coef|start") + "|init(ial)?",
-    "y": _WORD("y|ys|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
+    "y": _WORD("y[sn]?|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
     + "|y(train|test|tr|te)|(train|test)y",
-    "X": _WORD("xs?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|table|set|df")
+    "X": _WORD("x[sn]?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|table|set|df")
     + "|x(train|test|tr|te)|(train|test)x|"
     + _WORD("train|test"),
 }
@@ -61,10 +62,11 @@ _OPTIONAL = (
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    role: str  # a key of PATTERNS, "test X", "test y", "test path", "pocket", "unknown", or "set" by the user
+    role: str  # a key of PATTERNS, one with "test" before it, "pocket", "unknown", a `Use`, or "set" by the user
     required: bool
     by_name: bool
     value: Any = None
+    use: Use | None = None
 
     @property
     def guessed(self) -> bool:
@@ -76,12 +78,13 @@ def parameters(
     functions: Sequence[Callable[..., Any] | None],
     settings: dict[str, Any],
     skip_self: Sequence[bool],
-    indexed: Mapping[str, Collection[str]],
+    uses_in: Callable[[str], Mapping[str, Use]],
 ) -> list[list[Parameter]]:
     """Those that we fill, for a constructor and the methods that follow it, or for one function."""
+    names = ("__init__" if isinstance(each, type) else getattr(each, "__name__", "") for each in functions)
     found = [
-        _parameters(each, settings, skip_self[at], indexed.get(getattr(each, "__name__", ""), ()))
-        for at, each in enumerate(functions)
+        _parameters(each, settings, skips, uses_in(name))
+        for each, skips, name in zip(functions, skip_self, names, strict=True)
     ]
     every = [parameter for group in found for parameter in group]
     roles = {parameter.role for parameter in every}
@@ -89,13 +92,15 @@ def parameters(
     vague = [
         parameter
         for parameter in next(filter(None, reversed(found)), [])
-        if parameter.required and parameter.role == "unknown"
+        if parameter.required and parameter.role == "unknown" and parameter.use != "count"
     ]
     if not roles & {"X", "negatives", "path"} and vague:
         changes[vague.pop(0)] = "X"
     if "y" not in roles and ("X" in roles or changes):
         # It follows the points, under a name such as `t` or `d`.
-        after = (b for a, b in pairwise(every) if changes.get(a, a.role) == "X" and b.required)
+        after = (
+            b for a, b in pairwise(every) if changes.get(a, a.role) == "X" and b.required and b.use != "count"
+        )
         changes |= {b: "y" for b in after if b.role in ("unknown", "X") or b.name in ("t", "d")}
     # A nameless vector just before a bias is the weights.
     for a, b in pairwise(every):
@@ -107,14 +112,18 @@ def parameters(
     starts = [parameter for parameter in every if parameter.role == "start"]
     changes |= {each: "bias start" for each in starts[1:] if BIAS_NAME.fullmatch(each.name)}
     changes |= {parameter: "other start" for parameter in starts[1:] if parameter not in changes}
-    recast = [
-        [Parameter(p.name, changes.get(p, p.role), p.required, p.by_name, p.value) for p in group]
-        for group in found
-    ]
+    recast = [[replace(p, role=changes.get(p, p.role)) for p in group] for group in found]
     return [
         [p for p in group if p.required or p.role in (*_OPTIONAL, "set") or _is_unset_path(p)]
         for group in recast
     ]
+
+
+def _by_use(role: str, use: Use | None) -> str:
+    """What is done with it counts for more than its name."""
+    if use in ("activation", "classifier", "log") or (use == "record" and role in ("unknown", *_NUMBERS)):
+        return use
+    return "unknown" if use == "sequence" and role in _NUMBERS else role
 
 
 def _is_unset_path(parameter: Parameter) -> bool:
@@ -122,7 +131,7 @@ def _is_unset_path(parameter: Parameter) -> bool:
 
 
 def _parameters(
-    function: Callable[..., Any] | None, settings: dict[str, Any], skip_self: bool, sequences: Collection[str]
+    function: Callable[..., Any] | None, settings: dict[str, Any], skip_self: bool, uses: Mapping[str, Use]
 ) -> list[Parameter]:
     try:
         declared = list(inspect.signature(function).parameters.values())[skip_self:] if function else []
@@ -133,10 +142,11 @@ def _parameters(
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             required = each.default is each.empty
             role = "set" if each.name in settings else _role(each.name, each.default)
-            role = "unknown" if required and each.name in sequences and role in _NUMBERS else role
+            use = uses.get(each.name)
+            role = _by_use(role, use) if required and role != "set" else role
             value = settings.get(each.name, None if required else each.default)
             found.append(
-                Parameter(each.name, role, required, each.kind != each.POSITIONAL_ONLY, _hashable(value))
+                Parameter(each.name, role, required, each.kind != each.POSITIONAL_ONLY, _hashable(value), use)
             )
     return found
 

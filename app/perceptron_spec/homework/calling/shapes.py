@@ -72,14 +72,16 @@ class Shape:
     def labels(self) -> str:
         return "y" if self.low < 0 else f"((y + {2 * self.low + 1}) // 2)"
 
+    def _side(self, score: str) -> str:
+        return f"({score} > 0) * {2 if self.low < 0 else 1} + {self.low}"
+
     def argument(self, role: str) -> str:
         """Source in terms of `X`, `y`, `X_test`, `w`, `b`, `rate` and `budget`."""
         points, labels = FORMS[self.form]
         columns = f"X.shape[1] + {bool(self.ones) + self.extra}".replace(" + 0", "").replace("+ -", "- ")
         if role in ("negatives", "positives"):
-            return points.format(
-                X=f"{self.points()}[y {'<' if role == 'negatives' else '>'} 0]", y="y", label="y"
-            )
+            members = f"{self.points()}[y {'<' if role == 'negatives' else '>'} 0]"
+            return points.format(X=members, y="y", label=self.label)
         if role in ("X", "test X"):
             return points.format(
                 X=self.points("X" if role == "X" else "X_test"), y=self.labels(), label=self.label
@@ -101,6 +103,10 @@ class Shape:
             "test path": "'test.dat'",
             "other": "False",
             "pocket": "True",
+            "activation": f"(lambda score: {self._side('score')})",
+            "classifier": f"(lambda a, b: {self._side('np.dot(a, b)')})",
+            "log": "__import__('io').StringIO()",
+            "record": "[0] * (budget + len(y) + 1)",
             "unknown": self.unknown.replace("columns", columns),
         }[role]
 

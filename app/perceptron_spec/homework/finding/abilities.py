@@ -86,7 +86,7 @@ def _means_budget(way: Way) -> bool:
     if not (call := way.call) or call.repeat:
         return False
     read = way.world.current.hooks.mentions(call.method or call.name)
-    budgets = [each.name for group in call.passed for each in group if each.role == "budget"]
+    budgets = [each.name for each in call.having("budget")]
     return any(name in read and re.search("max|limit|budget", name, re.IGNORECASE) for name in budgets)
 
 

@@ -30,7 +30,7 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         sizes = sizes.with_widths([len(inspect.signature(call.holder).parameters)])
     best = _search_shapes(base, call, sizes, text, tries)
     # What was taken for the labels by its place alone may be something else, after a table.
-    tabled = call.recast(lambda each: "unknown" if each.role == "y" and each.guessed else each.role)
+    tabled = call.recast({each: "unknown" for each in call.having("y") if each.guessed})
     if not best.found and tabled.roles != call.roles:
         best = other if (other := _search_shapes(base, tabled, sizes, text, tries // 4)).found else best
     if best.quality.legal < 1 and "X" in tabled.roles and "y" not in tabled.roles:
@@ -89,12 +89,12 @@ def _search_shapes(
             # With no bias of its own, it can be given that column, and so be tried on more.
             for width in range(features, max(features - 2, 1), -1):
                 other = once(width, ones="last" if "negatives" in has else "first", **rest)
-                if other.quality[:2] >= found.quality[:2] and other.perfect >= found.perfect:
+                if _no_worse(other, found, "likeness") and other.perfect >= found.perfect:
                     return other
         if ones and found.found:
             other = once(features, ones="", **rest)
             bare = other.way.walk or other.way.reader
-            if bare and bare.layout.position != "absent" and other.quality[:5] >= found.quality[:5]:
+            if bare and bare.layout.position != "absent" and _no_worse(other, found, "calm"):
                 return other  # it has a bias of its own
         if ones and found.way.walk and found.quality.legal < 1 and features != sizes.features[0]:
             other = once(features + 1, ones="", **rest)
@@ -104,8 +104,12 @@ def _search_shapes(
     return search(world.current, choices, attempt, tries)
 
 
+def _no_worse(attempt: Attempt, than: Attempt, up_to: str) -> bool:
+    return attempt.quality.up_to(up_to) >= than.quality.up_to(up_to)
+
+
 def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
-    names = [each.name for group in call.parameters for each in group if each.role in ("X", "y")]
+    names = [each.name for each in call.having("X", "y")]
     apt = {
         "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows)\b", text)),
         "path": reads,
@@ -123,19 +127,18 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
 
 def _with_start_found(call: Call, hooks: Hooks) -> Call:
     """Whatever its name, a parameter that the function adds to is its start."""
-    if any(parameter.role == "start" for group in call.parameters for parameter in group):
+    if call.having("start"):
         return call
     moved = {site.variable.rpartition(".")[2] for site in hooks.sites.values() if site.moves and site.loops}
-
-    def is_start(each: roles.Parameter) -> bool:
-        return each.role in ("unknown", "y") and f"{call.method or call.name}:{each.name}" in moved
-
-    return call.recast(lambda each: "start" if is_start(each) else each.role)
+    starts = (
+        each for each in call.having("unknown", "y") if f"{call.method or call.name}:{each.name}" in moved
+    )
+    return call.recast(dict.fromkeys(starts, "start"))
 
 
 def _guesses(call: Call, text: str) -> list[str]:
     """Values for a parameter of unknown use. The words that it is compared with come first."""
-    names = [each.name for group in call.parameters for each in group if each.role == "unknown"]
+    names = [each.name for each in call.having("unknown")]
     found = (mode for name in names for mode in re.findall(rf"\b{name} *== *['\"](\w+)['\"]", text))
     counts = ["len(y)", "50"] if {"n", "N", "m"} & {*names} else ["50", "len(y)"]
     return [*map(repr, [*dict.fromkeys(found)][:3]), *counts, "columns", "1", "0", "None"]

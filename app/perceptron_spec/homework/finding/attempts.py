@@ -29,8 +29,14 @@ class Quality(NamedTuple):
     both_classes: bool = False  # under the wrong labels, a right program may step for one class only
     legal: float = 0  # the share of its steps; where nothing was seen, the lower the sooner it raised
     calm: int = 0  # 1 if it neither raised nor hung; -1 if it ran off the end of the data
-    reached: int = 0  # how many of its assignments and tests ran; for a walk, 1 if it is long and clean
-    progress: float = 0
+    clean: bool = False  # its walk is long enough to tell by, and nothing raised
+    ends_right: bool = False
+    # Where nothing was seen:
+    reached: int = 0  # how many of its assignments and tests ran
+    progress: float = 0  # its turns for each row
+
+    def up_to(self, last: str) -> tuple[float, ...]:
+        return self[: self._fields.index(last) + 1]
 
 
 @dataclass(frozen=True)
@@ -56,13 +62,18 @@ class Attempt:
         return self.quality.seen > NOTHING
 
     @property
+    def lawful(self) -> bool:
+        """Whether all its steps were legal, on both classes."""
+        return self.quality.up_to("legal") == (WALK, 1, True, 1)
+
+    @property
     def perfect(self) -> bool:
-        return self.quality[:2] == (ANSWER, 0) or self.quality[:5] == (WALK, 1, True, 1, True)
+        return self.quality.up_to("likeness") == (ANSWER, 0) or (self.lawful and self.quality.calm == 1)
 
     @property
     def sure(self) -> bool:
         """Whether no other way of running it could show more."""
-        return self.perfect and (not self.way.walk or bool(self.quality.reached))
+        return self.perfect and (not self.way.walk or self.quality.clean)
 
 
 def data_for(way: Way, kind: Kind = "through", budget: int = 60) -> Data:

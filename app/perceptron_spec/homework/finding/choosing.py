@@ -84,7 +84,7 @@ def _says_it_learns(way: Way, asked_for: bool) -> bool:
     """By its name, and those of its parameters."""
     if not (call := way.call) or (call.method == "" and not way.walk):
         return False
-    guessed = any(each.role == "X" and each.guessed for group in call.parameters for each in group)
+    guessed = any(each.guessed for each in call.having("X"))
     return asked_for or (says_it_trains(call) and (_is_labelled(call) or not guessed))
 
 
@@ -148,7 +148,7 @@ def _preference(attempt: Attempt) -> tuple[object, ...]:
     return (
         not OTHER_KIND.search(title(way)),
         attempt.perfect,
-        attempt.quality[:4],
+        attempt.quality.up_to("legal"),
         attempt.sure or bool(call and named_as(way)),  # only a call shows a pocket's or a mean's answer
         not (attempt.perfect and call and "unknown" in call.roles and not named_as(way)),
         not way.reruns,

@@ -1,13 +1,11 @@
 """Given a way that works, find what else can be seen of it: its pocket, answer, start and sizes."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from perceptron_properties.runs import Abilities
 from perceptron_spec.homework.calling.calls import Call
-from perceptron_spec.homework.calling.roles import Parameter
 from perceptron_spec.homework.calling.shapes import STARTS
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.abilities import abilities_of, layout_of, named_as
@@ -79,15 +77,11 @@ def _without_repeats(way: Way) -> Way:
     call = way.call
     if not call or not way.walk or not way.walk.restarts:
         return way
-    for count in [p for group in call.parameters for p in group if p.role == "budget"]:
-        once = replace(way, call=call.recast(partial(_repeats_if, count)))
+    for count in call.having("budget"):
+        once = replace(way, call=call.recast({count: "repeats"}))
         if not once.follow(data_for(way), 400, DISCOVERY_PATIENCE)[1].error and _steps(once) == _steps(way):
             return once
     return way
-
-
-def _repeats_if(count: Parameter, parameter: Parameter) -> str:
-    return "repeats" if parameter is count else parameter.role
 
 
 def _reads_a_budget(way: Way, call: Call) -> bool:
@@ -105,7 +99,7 @@ def _as_sweeper(way: Way) -> Way:
     keeps = bool(call and call.method) or bool(way.walk and way.walk.variables[0].startswith(":"))
     if not call or _reads_a_budget(way, call) or (way.reruns and not keeps) or call.method == "":
         return way
-    has_start = any(p.role == "start" for group in call.parameters for p in group)
+    has_start = bool(call.having("start"))
     if not way.walk and call.method:
         again = replace(way, call=replace(call, repeat=True))
         noisy = data_for(way, "noisy", budget=1)

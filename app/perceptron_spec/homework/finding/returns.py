@@ -38,6 +38,7 @@ def with_answer(way: Way, asked: Algorithm | None) -> Way:
         due = "averaged" in (asked, named_as(way))
         other = answers.resembling(kept, features, walk.layout, run.steps[-1], walk.variables[0], due)
         averaged = due or (other and other.vector[0] == "result" and live and live.vector[0] != "result")
+        live = None if due and live and live.in_history else live
         reader = (other or live) if averaged else (live or other)
         if walk.pocket:
             reader = _pocket_reader(way, noisy, "pocket" in (asked, named_as(way)))
@@ -58,7 +59,9 @@ def _pocket_reader(way: Way, noisy: list[tuple[Run, Any]], due: bool) -> answers
             answers.matching(kept, way.serving.features, way.walk.layout, w[-1])
             for w in (run.pockets, run.steps)
         )
-        return pocket or (live if due and live and live.vector[0] == "result" else None)
+        return pocket or (
+            live if due and live and live.vector[0] == "result" and not live.in_history else None
+        )
     return None
 
 

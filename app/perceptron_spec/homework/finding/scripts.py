@@ -18,14 +18,16 @@ def run_script(world: World, serving: Serving) -> list[Attempt]:
     return script_attempts(Way(world, serving=serving, reruns=True))
 
 
-def own_data(way: Way) -> list[Serving]:
-    """Ways to put the case in place of data that it makes, or works on after reading."""
+def own_data(way: Way, handed: bool = False) -> list[Serving]:
+    """Ways to put the case in place of data that it makes, or that is `handed` to what trains."""
     notes = Notes()
     survey(replace(way, serving=replace(way.serving, notes=notes), reruns=True), data_for(way))
     hooks = way.world.current.hooks
     loops = (hooks.loops[loop] for site in hooks.sites.values() if site.moves for loop in site.loops[-2:])
     trained_on = {name for loop in loops for name in loop.mentions}
-    return [replace(way.serving, features=each.features, own=each) for each in notes.datasets(trained_on)]
+    trainers = [name for name in hooks.calls if name == "__init__" or hooks.reach(name) & hooks.trains]
+    datasets = notes.arguments(trainers) if handed else notes.datasets(trained_on)
+    return [replace(way.serving, features=each.features, own=each) for each in datasets]
 
 
 def search_script(world: World, first: list[Attempt], sizes: Sizes) -> list[Attempt]:
@@ -79,6 +81,6 @@ def _the_same_walk(world: World, attempt: Attempt, header: bool) -> Attempt:
     """With a header or without, if it is as good that way."""
     for other in run_script(world, replace(attempt.way.serving, header=header)):
         same = attempt.way.walk and other.way.walk and other.way.walk.updates == attempt.way.walk.updates
-        if same and other.quality[:5] >= attempt.quality[:5]:
+        if same and other.quality.up_to("calm") >= attempt.quality.up_to("calm"):
             return other
     return attempt

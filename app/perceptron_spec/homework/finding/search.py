@@ -9,7 +9,7 @@ from perceptron_spec.homework.watching.layouts import IDLE
 from perceptron_spec.homework.watching.watch import Current
 
 MOST_EFFORT = 1_500_000  # rough microseconds, for one search
-LABELS = ("low", "labels")  # the choices that are of labels
+LABEL_AXES = ("low", "labels")
 
 
 def search(
@@ -30,7 +30,7 @@ def search(
         # What went into finding a walk must not keep it from being read well.
         found = at(best).found
         # A value that we guessed may be why it stops short.
-        ends = at(best).quality.progress or len(choices.get("unknown", ())) < 2 or not at(best).way.walk
+        ends = at(best).quality.ends_right or len(choices.get("unknown", ())) < 2 or not at(best).way.walk
         return (
             (at(best).sure and bool(ends))
             or efforts[found] > MOST_EFFORT
@@ -44,8 +44,7 @@ def search(
                     if done(best) or _settled(axis, rank, at(best)):
                         break
                     other = (*best[:place], value, *best[place + 1 :])
-                    fields = _telling(axis, at(other), at(best))
-                    best = other if at(other).quality[:fields] > at(best).quality[:fields] else best
+                    best = other if _is_better(at(other), at(best), axis) else best
         return best
 
     best = climb(tuple(values[0] for values in choices.values()))
@@ -61,25 +60,27 @@ def search(
     for picks in islice(mixes, combinations // 8 if at(best).way.walk else combinations):
         # Wrong steps under a far-fetched choice may only mean that a plainer one is not yet found.
         plain = sum(values.index(pick) for values, pick in zip(choices.values(), best, strict=True)) <= 3
-        if done(best) or (at(best).quality[:2] >= (WALK, IDLE) and (plain or at(best).quality.legal == 1)):
+        walks = at(best).quality.up_to("likeness") >= (WALK, IDLE)
+        if done(best) or (walks and (plain or at(best).quality.legal == 1)):
             break
-        if at(picks).quality[: None if at(picks).found else -1] > at(best).quality:
+        if at(picks).quality.up_to("reached") > at(best).quality:
             best = climb(picks)
     # However much effort is spent, nothing is blamed under other labels until the usual ones are tried.
     usual = tuple(
-        values[0] if axis in LABELS else pick
+        values[0] if axis in LABEL_AXES else pick
         for (axis, values), pick in zip(choices.items(), best, strict=True)
     )
     return at(usual) if at(best).found and not at(best).perfect and at(usual).perfect else at(best)
 
 
-def _telling(axis: str, other: Attempt, best: Attempt) -> int | None:
-    """How many fields of its quality say whether it is better than the best."""
+def _is_better(other: Attempt, best: Attempt, axis: str) -> bool:
+    """By those fields of its quality that say so, for a change on this axis."""
+    last = "progress"
     if not other.found and axis != "low":
-        return None if other.error else -1  # how long it ran says nothing, unless it raised
-    # A faulty program is no better for hanging less under labels that are not its own.
-    relabelled = axis in LABELS or (axis == "form" and not best.error)
-    return 4 if relabelled and not other.perfect else None
+        last = last if other.error else "reached"  # how long it ran says nothing, unless it raised
+    elif (axis in LABEL_AXES or (axis == "form" and not best.error)) and not other.perfect:
+        last = "legal"  # a faulty program is no better for hanging less under labels that are not its own
+    return other.quality.up_to(last) > best.quality.up_to(last)
 
 
 def _settled(axis: str, rank: int, best: Attempt) -> bool:
@@ -87,7 +88,7 @@ def _settled(axis: str, rank: int, best: Attempt) -> bool:
     if not best.way.walk or best.quality.likeness < IDLE:
         return False
     own_bias = best.way.call and not best.way.call.shape.ones and best.way.walk.layout.position != "absent"
-    if best.quality[:5] == (WALK, 1, True, 1, -1) and axis != "rows":
+    if best.lawful and best.quality.calm < 0 and axis != "rows":
         return True  # all that it lacks is more of them
     if best.perfect:
         return axis != "unknown" and (best.sure or axis not in ("ones", "start", "rows"))

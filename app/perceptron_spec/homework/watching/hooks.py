@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from perceptron_spec.homework.watching.uses import Use
+
 
 class Cut(BaseException):
     """Ends a run from within. It passes through `except Exception`."""
@@ -62,7 +64,7 @@ class Hooks:
 
     read: dict[str, set[str]] = field(default_factory=dict)  # all the names in each, its own too
     outer: dict[str, set[str]] = field(default_factory=dict)  # the names that each reads from outside itself
-    indexed: dict[str, set[str]] = field(default_factory=dict)  # the names that each takes for sequences
+    uses: dict[str, dict[str, Use]] = field(default_factory=dict)  # of the names in each
     views: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # see views.py
     levels: list[float] = field(default_factory=list)  # the numbers that a score may be compared with
     zero_input: bool = False  # it names a bias input of 0, as some questions ask
@@ -83,6 +85,11 @@ class Hooks:
                 seen.add(name)
                 pending += self.calls.get(name, ())
         return seen
+
+    def uses_in(self, function: str) -> dict[str, Use]:
+        """Of its own names, and of the attributes in any function, as a parameter may be kept in one."""
+        kept = {name[1:]: use for each in self.uses.values() for name, use in each.items() if name[0] == "."}
+        return kept | self.uses.get(function, {})
 
     def mentions(self, function: str) -> set[str]:
         """Those, and the local names in all the functions among them."""

@@ -13,7 +13,6 @@ from perceptron_spec.homework.watching.syntax import (
     counts,
     counts_to_a_cap,
     flat_targets,
-    indexed,
     last_name,
     levels,
     longest_array,
@@ -23,6 +22,7 @@ from perceptron_spec.homework.watching.syntax import (
     tests_a_number,
     turn_weight,
 )
+from perceptron_spec.homework.watching.uses import uses
 from perceptron_spec.homework.watching.views import LAST, views
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -127,7 +127,7 @@ class _Block:
         self.hooks.calls.setdefault(node.name, set()).update(mentioned - local, attributes)
         self.hooks.read.setdefault(node.name, set()).update(mentioned)
         self.hooks.outer.setdefault(node.name, set()).update(names - local)
-        self.hooks.indexed.setdefault(node.name, set()).update(indexed(nodes))
+        self.hooks.uses.setdefault(node.name, {}).update(uses(nodes))
         owners = self.owners | dict.fromkeys(local, scope)
         block = self.inside(scope=scope, owners=owners, in_class=False, loops=(), guard=None)
         known = len(self.hooks.sites)

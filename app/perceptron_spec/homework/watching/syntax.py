@@ -62,14 +62,6 @@ def names_in(node: ast.AST) -> list[str]:
     return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
 
 
-def indexed(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    """The names that are subscripted or looped over, and so are no numbers."""
-    for node in nodes:
-        whole = node.value if isinstance(node, ast.Subscript) else getattr(node, "iter", None)
-        if isinstance(whole, ast.Name):
-            yield whole.id
-
-
 def bindings(name: str, tree: ast.AST) -> Iterator[int]:
     """The lines that may give a variable or an attribute of that name its value."""
     for node in ast.walk(tree):

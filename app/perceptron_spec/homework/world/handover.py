@@ -11,7 +11,10 @@ _places = itertools.count()
 
 
 class Handover(ast.NodeTransformer):
-    """After such a statement comes `name = __made__(place, "name", name)`."""
+    """After such a statement comes `name = __made__(place, "name", name)`.
+
+    So too for each parameter at the start of a function, as `function:name`.
+    """
 
     def __init__(self) -> None:
         self.own: set[str] | None = None  # the names that the function around it binds
@@ -23,7 +26,10 @@ class Handover(ast.NodeTransformer):
         inner.own |= {
             each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
         }
-        return inner.generic_visit(node)
+        inner.generic_visit(node)
+        given = [ast.Name(each.arg) for each in node.args.args if each.arg != "self"]
+        node.body[:0] = inner._followed(node, given, f"{node.name}:")[1:]
+        return node
 
     def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
         filled, outer, self.in_loop = list(_filled(node)), self.in_loop, True
@@ -48,12 +54,14 @@ class Handover(ast.NodeTransformer):
     visit_While = visit_For
     visit_AugAssign = visit_Expr = visit_Delete = visit_Assign
 
-    def _followed(self, node: ast.stmt, variables: Iterable[ast.expr]) -> list[ast.stmt]:
+    def _followed(self, node: ast.stmt, variables: Iterable[ast.expr], entry: str = "") -> list[ast.stmt]:
         statements = [node]
         for name in dict.fromkeys(map(ast.unparse, variables)):
             # To bind a global here would make it local. A list can still be replaced in place.
             binding = f"{name} = " if self.own is None or name in self.own or not name.isidentifier() else ""
-            source = f"try: {binding}__made__({next(_places)}, {name!r}, {name})\nexcept Exception: pass"
+            source = (
+                f"try: {binding}__made__({next(_places)}, {entry + name!r}, {name})\nexcept Exception: pass"
+            )
             (statement,) = ast.parse(source).body
             for part in ast.walk(statement):
                 ast.copy_location(part, node)

@@ -1,5 +1,6 @@
 """Find the data that a program makes or spells out itself, so that the case can take its place."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,11 @@ class Held:
     place: int
     name: str
     table: Table
+
+    @property
+    def function(self) -> str:
+        """The one that it was handed to, if it is a parameter."""
+        return "".join(re.findall(r"^(\w+):", self.name))
 
     @property
     def rows(self) -> int:
@@ -80,7 +86,16 @@ class Dataset:
 
     @property
     def names(self) -> str:
-        return " and ".join(dict.fromkeys(swap.held.name for swap in self.swaps.values()))
+        return " and ".join(
+            dict.fromkeys(
+                swap.held.name.removeprefix(f"{swap.held.function}:") for swap in self.swaps.values()
+            )
+        )
+
+
+def _dataset(swaps: list[Swap], needed: list[Swap]) -> Dataset:
+    by_place = {swap.held.place: swap for swap in swaps}
+    return Dataset(len(needed[0].features), needed[0].held.rows, by_place, [s.held.place for s in needed])
 
 
 class Notes:
@@ -106,25 +121,29 @@ class Notes:
         ):
             self.held[place] = held
 
+    def arguments(self, trainers: Collection[str]) -> list[Dataset]:
+        """The data as it is handed to each of these functions, whatever was done to it before."""
+        given = ([each for each in self.held.values() if each.function == name] for name in trainers)
+        return [_dataset(swaps, swaps) for tables in given for swaps in self._labelled(tables)][
+            :MOST_DATASETS
+        ]
+
     def datasets(self, trained_on: Collection[str]) -> list[Dataset]:
         """The likeliest first. Each comes with what was split off or rescaled from it, and then alone."""
 
         def unused(swaps: list[Swap]) -> float:
             return sum(swap.held.name.rpartition(".")[2] not in trained_on for swap in swaps) / len(swaps)
 
+        tables = [each for each in self.held.values() if not each.function]
         found: dict[frozenset[int], Dataset] = {}
-        for swaps in sorted(self._labelled(), key=unused)[:MOST_DATASETS]:
-            for group in [*self._derived(swaps), *swaps], swaps:
-                by_place = {swap.held.place: swap for swap in group}
-                features, rows = len(swaps[0].features), swaps[0].held.rows
-                found.setdefault(
-                    frozenset(by_place), Dataset(features, rows, by_place, [s.held.place for s in swaps])
-                )
+        for swaps in sorted(self._labelled(tables), key=unused)[:MOST_DATASETS]:
+            for group in [*self._derived(swaps, tables), *swaps], swaps:
+                dataset = _dataset(group, swaps)
+                found.setdefault(frozenset(dataset.swaps), dataset)
         return list(found.values())
 
-    def _labelled(self) -> Iterator[list[Swap]]:
+    def _labelled(self, tables: list[Held]) -> Iterator[list[Swap]]:
         """Points with their labels: in one table, in two, or with each coordinate in a list of its own."""
-        tables = list(self.held.values())
         for held in tables:
             if not (labels := held.labels):
                 continue
@@ -148,9 +167,9 @@ class Notes:
                         Swap(held, [], labels),
                     ]  # one feature equals the labels
 
-    def _derived(self, swaps: list[Swap]) -> list[Swap]:
+    def _derived(self, swaps: list[Swap], tables: list[Held]) -> list[Swap]:
         first, others = swaps[0], []
-        for held in self.held.values():
+        for held in tables:
             # What is made more often than the data, such as a list of mistakes, is part of the training.
             if self.visits[held.place] <= self.visits[first.held.place] and held.rows <= first.held.rows:
                 labels = None if len(held.varying) == len(first.features) else held.labels

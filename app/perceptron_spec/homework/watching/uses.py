@@ -1,0 +1,36 @@
+"""What a function does with a name, which says what kind of value the name must hold."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from perceptron_spec.homework.watching.syntax import last_name
+
+Use = Literal["sequence", "count", "activation", "classifier", "log", "record"]
+_WEIGHTIEST_LAST: tuple[Use, ...] = ("record", "count", "sequence", "log", "activation", "classifier")
+
+
+def uses(nodes: Iterable[ast.AST]) -> dict[str, Use]:
+    """An attribute's name has a dot before it."""
+    found = [(name, use) for node in nodes for value, use in _used(node) if (name := _name(value))]
+    return dict(sorted(found, key=lambda pair: _WEIGHTIEST_LAST.index(pair[1])))
+
+
+def _name(value: ast.AST) -> str:
+    own = isinstance(value, ast.Attribute) and last_name(value.value) == "self"
+    return "." * own + last_name(value) if own or isinstance(value, ast.Name) else ""
+
+
+def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
+    if isinstance(node, ast.Subscript):
+        yield node.value, "record" if isinstance(node.ctx, ast.Store) else "sequence"
+    elif isinstance(node, ast.For | ast.comprehension):
+        yield node.iter, "sequence"
+    elif isinstance(node, ast.Attribute) and node.attr in ("write", "append"):
+        yield node.value, "log" if node.attr == "write" else "record"
+    elif isinstance(node, ast.Call):
+        if len(node.args) in (1, 2):
+            yield node.func, "activation" if len(node.args) == 1 else "classifier"
+        for argument in node.args if last_name(node.func) in ("range", "zeros", "rand", "randn") else ():
+            parts = [argument.left, argument.right] if isinstance(argument, ast.BinOp) else [argument]
+            yield from ((part, "count") for part in parts)
