@@ -20,8 +20,10 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
         return None
     walks = [trial for trial in trials if trial.steps is not None and len(trial.steps) > 1][:40]
     slips = list(islice(first_slips(walks, 3), 30))
-    if slips and all(_added_a_point(*slip) for slip in slips) and _keeps_a_margin(bench, walks):
-        return "it also updates on right points near the boundary: a margin perceptron"
+    if slips and all(_added_a_point(*slip) for slip in slips) and _errs_only_near_the_boundary(bench, walks):
+        return "it also updates on right points, but only near the boundary, as a margin perceptron does"
+    if slips and bench.conventions.rule.algorithm == "averaged" and all(map(_adds_batches, walks)):
+        return "it averages the walk of a batch perceptron"
     if slips and all(_slows_down(trial) for trial in walks) and not _added_a_point(*slips[0]):
         return "its rate falls as it goes"
     may_be_greedy = bench.conventions.rule.algorithm == "pocket" and (
@@ -39,22 +41,31 @@ def _added_a_point(trial: Trial, step: int) -> bool:
     return bool(trial.same(trial.frame.moves, trial.steps[step + 1] - trial.steps[step]).any())
 
 
-def _keeps_a_margin(bench: Bench, walks: Sequence[Trial]) -> bool:
-    """Whether, for each class, a threshold lies above the scores that it updates on and below the rest."""
-    cases = bank.probes(bench.seed, bench.widths, bench.abilities.bias, bench.abilities.rows)[:8]
-    halved = [scaled(case, 0.5) for case in cases]  # whole numbers would hide a margin of 1
-    highest, rests = np.zeros(2), []
-    ended = bench.trials([replace(case, budget=100) for case in cases + halved], patient=True)
-    for trial in (*ended, *walks):
-        if trial.steps is not None and trial.moved:
-            scores, classes = trial.steps @ trial.frame.Z.T, (trial.case.y < 0, trial.case.y > 0)
-            used = trial.same(np.diff(trial.steps, axis=0)[:, None], trial.frame.moves)
-            if not used.any(axis=1).all():
-                return False
-            updated_on = np.where(used, scores[:-1], np.inf)
-            np.maximum.at(highest, classes[1][updated_on.argmin(axis=1)].astype(int), updated_on.min(axis=1))
-            rests += [[scores[-1, members].min() for members in classes]] * (trial in ended)
-    return bool(highest.any() and sum((rest >= highest).all() for rest in rests) > len(rests) / 2)
+def _errs_only_near_the_boundary(bench: Bench, walks: Sequence[Trial]) -> bool:
+    """Large points swamp a margin, and any bias or threshold that we may have misread. A fault outlasts them.
+
+    They also swamp a bias that is left out of the score or has the wrong sign there, so those come first.
+    """
+    if bench.abilities.bias and any(all(_were_wrong(trial, bias) for trial in walks) for bias in (0, -1)):
+        return False
+    cases = bank.probes(bench.seed, bench.widths, bench.abilities.bias, bench.abilities.rows)
+    large = bench.trials([replace(scaled(case, 256), budget=100) for case in cases])
+    return all(_were_wrong(trial, 0, leeway=1e-3) for trial in large if trial.steps is not None)
+
+
+def _were_wrong(trial: Trial, bias: int, leeway: float = 0.0) -> bool:
+    """Whether it only added points that are wrong with its bias times `bias`, or nearly so."""
+    assert trial.steps is not None
+    frame, before = trial.frame, trial.steps[:-1].copy()
+    before[:, -1] *= bias
+    used = trial.same(np.diff(trial.steps, axis=0)[:, None], frame.moves)
+    near = frame.slack(before) + leeway * np.abs(frame.moves).max() * np.abs(frame.Z).max()
+    return bool((used & (before @ frame.Z.T <= near)).any(axis=1).all())
+
+
+def _adds_batches(trial: Trial) -> bool:
+    batch = replace(trial.conventions, rule=replace(trial.rule, algorithm="batch"), piecemeal=True)
+    return not any(first_slips([Trial(trial.case, trial.run, batch)], 1))
 
 
 def _slows_down(trial: Trial) -> bool:

@@ -29,9 +29,15 @@ RANDOM_ORDERS = ("shuffled", "reshuffled", "random")
 def probe(bench: Bench, algorithm: Algorithm | None) -> None:
     """Set `bench.conventions` to the first legitimate ones that explain its runs, or else the plainest."""
     abilities = bench.abilities
-    firsts = bench.runs(first_steps(bench, bench.widths[0]), patient=algorithm == "averaged")
-    cases = bank.probes(bench.seed, bench.widths, abilities.bias, abilities.rows)
-    samples = bench.runs(cases, patient=algorithm == "averaged")
+    cases = (
+        first_steps(bench, bench.widths[0]),
+        bank.probes(bench.seed, bench.widths, abilities.bias, abilities.rows),
+    )
+    firsts, samples = (bench.runs(each, patient=algorithm == "averaged") for each in cases)
+    if "start" in abilities.takes and all(run.steps and len(run.steps) == 1 for _, run in firsts):
+        # It cannot leave zero, so only another start shows its rule.
+        started = ([replace(case, start=np.append(case.X[0] / 1024, 0)) for case in each] for each in cases)
+        firsts, samples = map(bench.runs, started)
     if bench.gone:
         bench.conventions = replace(bench.conventions, rule=Rule(algorithm or "pla"))
         return

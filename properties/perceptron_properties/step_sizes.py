@@ -117,8 +117,9 @@ def _step_sizes(trial: Trial, ties: str) -> tuple[float, float, int] | None:
         return None
     called_for, wrong = trial.frame.Z[0], 1
     if trial.rule.algorithm == "batch":
-        shares = replay.pushes(trial, trial.start, ties)
-        if shares is None or not shares.any() or not (shares @ trial.frame.Z)[-1]:
+        scores = trial.frame.Z @ trial.start  # nothing has been rounded yet, however small its start
+        shares = np.where(scores == 0, np.take(replay.TIES[ties], trial.case.y > 0), scores < 0)
+        if not (shares @ trial.frame.Z)[-1]:
             return None
         called_for, wrong = shares @ trial.frame.Z, int(np.count_nonzero(shares))
     ratios = np.abs(moved / called_for)

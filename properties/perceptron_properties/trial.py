@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
@@ -184,22 +185,24 @@ class Trial:
             self.last = self.steps[-1]
 
     def _whole_batches(self, steps: Array) -> Array:
-        """The states at which it has added as many points as were wrong, under some tie rule."""
-        kept, moves, positive = [0], self.frame.moves, self.case.y > 0
-        while (at := kept[-1]) < len(steps) - 1:
-            scores = self.frame.Z @ steps[at]
-            ties = np.abs(scores) <= self.frame.slack(steps[at])
-            options = [
-                (scores < 0) & ~ties | ties & rule for rule in (True, positive, ~positive, scores <= 0)
-            ]
-            ends = [(at + int(wrong.sum()), wrong @ moves) for wrong in options if wrong.any()]
-            whole = [
-                end for end, move in ends if end < len(steps) and self.same(steps[end], steps[at] + move)
-            ]
-            if not whole and self.run.ended == "cut" and any(end >= len(steps) for end, _ in ends):
-                break
-            kept.append(whole[0] if whole else at + 1)
-        return steps[kept]
+        """The states at which it has added all the points that were wrong, as far as any reading goes."""
+        paths, unfinished = {0: [0]}, False
+        for at in (at for at in range(len(steps) - 1) if at in paths):
+            for wrong in self._wrong_sets(steps[at]):
+                if (end := at + int(wrong.sum())) >= len(steps):
+                    unfinished = self.run.ended == "cut"
+                elif self.same(steps[end], steps[at] + wrong @ self.frame.moves):
+                    paths.setdefault(end, [*paths[at], end])
+        last = max(paths)
+        return steps[[*paths[last], *range(last + 1, 0 if unfinished else len(steps))]]
+
+    def _wrong_sets(self, weights: Array) -> list[NDArray[np.bool_]]:
+        """Under each tie rule. Rounding may decide a few ties one by one."""
+        scores, positive = self.frame.Z @ weights, self.case.y > 0
+        ties = np.abs(scores) <= self.frame.slack(weights)
+        rounded = weights.any() and ties.sum() <= 4 and not on_grid(np.append(weights, self.frame.moves))
+        few = product(*((False, True)[: 1 + tie] for tie in ties.tolist())) if rounded else ()
+        return [(scores < 0) & ~ties | ties & rule for rule in (ties, positive, ~positive, scores <= 0, *few)]
 
     @once
     def walk(self) -> Array | None:

@@ -17,6 +17,7 @@ _WORD = r"(.*_)?({})(_.*)?".format
 # The first pattern that matches the whole name, in snake case, gives the role.
 PATTERNS = {
     "path": r".*(path|file|fname|url).*",
+    "label name": r"(label|target|output|class|y)_?(col(umn)?_?)?(col(umn)?|name|key)",
     "negatives": _WORD("neg(ative)?s?"),
     "positives": _WORD("pos(itive)?s?"),
     "other": r".*(sample_weight|class_weight|verbose|debug|plot|print|show|hook|callback|shuffle).*"
@@ -98,10 +99,14 @@ def parameters(
         changes[vague.pop(0)] = "X"
     if "y" not in roles and ("X" in roles or changes):
         # It follows the points, under a name such as `t` or `d`.
-        after = (
-            b for a, b in pairwise(every) if changes.get(a, a.role) == "X" and b.required and b.use != "count"
+        after = [b for a, b in pairwise(every) if changes.get(a, a.role) == "X"]
+        named = (
+            [p for p in every[every.index(after[0]) :] if p.name == "d" or (p.name == "t" and p in after)]
+            if after
+            else []
         )
-        changes |= {b: "y" for b in after if b.role in ("unknown", "X") or b.name in ("t", "d")}
+        likely = [*named, *(p for p in after if p.role in ("unknown", "X"))]
+        changes |= dict.fromkeys([p for p in likely if p.required and p.use != "count"][:1], "y")
     # A nameless vector just before a bias is the weights.
     for a, b in pairwise(every):
         if a.role == "unknown" and a not in changes and b.required and BIAS_NAME.fullmatch(b.name):
@@ -121,7 +126,9 @@ def parameters(
 
 def _by_use(role: str, use: Use | None) -> str:
     """What is done with it counts for more than its name."""
-    if use in ("activation", "classifier", "log") or (use == "record" and role in ("unknown", *_NUMBERS)):
+    if use in ("activation", "classifier", "log", "generator") or (
+        use in ("record", "tally") and role in ("unknown", *_NUMBERS)
+    ):
         return use
     return "unknown" if use == "sequence" and role in _NUMBERS else role
 

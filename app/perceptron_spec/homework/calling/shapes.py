@@ -5,7 +5,7 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
-SIGNED = "rows, each times its label"
+SIGNED, SINGLY = "rows, each times its label", "one at a time"
 # How `X` and `y` are passed. A form with no labels has them in its points.
 FORMS: dict[str, tuple[str, str | None]] = {
     "rows": ("{X}.copy()", "{y}.copy()"),
@@ -36,6 +36,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "objects, each with an array": ("[Point(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),
     "the path of a file": ("'train.dat'", None),
     "one data frame": ("pd.DataFrame(np.c_[{X}, {y}])", None),
+    "one data frame, with the label first": ("pd.DataFrame(np.c_[{y}, {X}])", None),
     "one data frame, with a column y": (
         "pd.DataFrame({X}.copy()).add_prefix('x').assign(**{{{label!r}: {y}}})",
         None,
@@ -67,7 +68,7 @@ class Shape:
 
     @property
     def singly(self) -> bool:
-        return self.form.startswith("one at a time")
+        return self.form.startswith(SINGLY)
 
     def labels(self) -> str:
         return "y" if self.low < 0 else f"((y + {2 * self.low + 1}) // 2)"
@@ -106,6 +107,9 @@ class Shape:
             "activation": f"(lambda score: {self._side('score')})",
             "classifier": f"(lambda a, b: {self._side('np.dot(a, b)')})",
             "log": "__import__('io').StringIO()",
+            "tally": "0",
+            "generator": "np.random",
+            "label name": repr(self.label),
             "record": "[0] * (budget + len(y) + 1)",
             "unknown": self.unknown.replace("columns", columns),
         }[role]

@@ -119,7 +119,8 @@ class Way:
             and not (isinstance(watch, Recorder) and watch.had_finished(outcome.error))
         ):
             failure = describe(outcome.error, self.world.file)
-            facts |= {"ended": "raised", "error": failure.words, "line": failure.line}
+            raised = {"ended": "raised", "error": failure.words, "line": failure.line}
+            facts |= {"ended": "cut"} if "StandIn" in failure.words else raised
         elif watch.cut and isinstance(watch, Recorder):
             facts["ended"] = watch.ended
         elif isinstance(outcome.error, Cut):

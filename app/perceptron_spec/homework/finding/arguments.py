@@ -8,7 +8,7 @@ from typing import Any
 
 from perceptron_spec.homework.calling import roles
 from perceptron_spec.homework.calling.calls import Call
-from perceptron_spec.homework.calling.shapes import FORMS, SIGNED, STARTS, Shape
+from perceptron_spec.homework.calling.shapes import FORMS, SIGNED, SINGLY, STARTS, Shape
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.attempts import Attempt, call_attempt
 from perceptron_spec.homework.finding.callables import reach, reads_files
@@ -37,6 +37,10 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         # Such rows fit any function of one table, so they count only where every step is then legal.
         signed = _search_shapes(base, tabled, sizes, text, 0, [SIGNED])
         best = signed if signed.quality.legal == 1 else best
+    if not best.way.walk and call.method and {"X", "y"} <= call.roles:
+        # A method that updates whatever it is given may only be called on mistakes, so the same goes for this.
+        singly = _search_shapes(base, call, sizes, text, 0, [form for form in FORMS if SINGLY in form][:2])
+        best = singly if singly.perfect else best
     return best
 
 
@@ -47,13 +51,14 @@ def _search_shapes(
     has = {parameter.role for group in call.parameters for parameter in group}
     given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
     reads = reads_files(call, world.current.hooks)
+    counts = any(each.use == "count" for each in call.having("unknown"))
     preparations = list(_preparations(call))
     choices: dict[str, Sequence[Any]] = {
         "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
         "low": [-1] if "negatives" in has else [low for low in (-1, 0, 1) if LABELS[low + 1] in sizes.labels],
         "start": list(STARTS) if "start" in call.roles else [None],
         "form": forms or (_forms(call, labelled, text, reads) if given else ["rows"]),
-        "extra": [0, 1, -1] if has & {"features", "start"} or preparations else [0],
+        "extra": [0, 1, -1] if has & {"features", "start"} or preparations or counts else [0],
         "features": [serving.features] if serving and serving.own else sizes.features,
         "unknown": _guesses(call, text) if "unknown" in has else ["50"],
         "prepare": ["", *preparations],
@@ -96,7 +101,10 @@ def _search_shapes(
             bare = other.way.walk or other.way.reader
             if bare and bare.layout.position != "absent" and _no_worse(other, found, "calm"):
                 return other  # it has a bias of its own
-        if ones and found.way.walk and found.quality.legal < 1 and features != sizes.features[0]:
+        imperfect = ones and found.way.walk and found.quality.legal < 1
+        if imperfect and (other := once(features, ones=f"{ones}, as -1", **rest)).perfect:
+            return other
+        if imperfect and features != sizes.features[0]:
             other = once(features + 1, ones="", **rest)
             return other if other.quality > found.quality else found
         return found
@@ -116,7 +124,7 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
         SIGNED: False,
         "objects": bool(call.holder),
         "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
-        "one at a time": bool(ONE_POINT.fullmatch(call.method or "")),
+        SINGLY: bool(ONE_POINT.fullmatch(call.method or "")),
     }
     forms = (form for form, (_, labels) in FORMS.items() if bool(labels) == labelled)
     fitting = [form for form in forms if all(fits for word, fits in apt.items() if word in form)]

@@ -27,6 +27,10 @@ def _is_other_kind(call: Call) -> bool:
     return bool(OTHER_KIND.search(call.title))
 
 
+def _is_made_up(attempt: Attempt) -> bool:
+    return bool(attempt.way.call and attempt.way.call.roles & {"activation", "classifier"})
+
+
 @dataclass
 class Discovery:
     world: World
@@ -92,7 +96,7 @@ class Discovery:
         furthest = self.tried[-1].way.serving if serving else script[0].way.serving
         if not self._found() or (not serving and script[0].quality.progress and self._wants_the_script()):
             self._search_own_data(furthest, handed=False)
-        if not any(attempt.perfect or self._is_plain_call(attempt) for attempt in self.tried):
+        if not any(attempt.perfect and not _is_made_up(attempt) for attempt in self.tried):
             self._search_own_data(furthest, handed=True)
         for call in calls:
             # What a pocket function returns counts too, and only a call shows that.
@@ -109,23 +113,23 @@ class Discovery:
     def _is_given(self, call: Call) -> bool:
         return bool(call.roles & {"X", "negatives"}) and not self._reads_data(call)
 
-    def _is_plain_call(self, attempt: Attempt) -> bool:
-        """Whether it walked on arguments that left nothing to guess."""
-        call = attempt.way.call
-        return bool(call and attempt.way.walk and attempt.quality.calm > 0 and "unknown" not in call.roles)
-
     def _wants_the_script(self) -> bool:
         return self._untried() or not all(attempt.perfect for attempt in self.tried)
 
     def _search_own_data(self, serving: Serving, handed: bool) -> None:
-        """Run the top level with the case in place of each of its own datasets, until all is well."""
+        """Run the top level with the case in place of each of its own datasets, until all is well.
+
+        What is `handed` to a function may go with more that was made from it, so odd steps there prove nothing.
+        """
         best: dict[object, Attempt] = {}
         known, self.world.current.spent = len(self.tried), 0
         for swapped in own_data(Way(self.world, serving=serving), handed)[: 2 if self._found() else None]:
             for attempt in search_script(self.world, run_script(self.world, swapped), self._sizes(swapped)):
                 key = attempt.way.walk and attempt.way.walk.updates
                 best[key] = max(best.get(key, attempt), attempt, key=lambda each: each.quality)
-            self.tried[known:] = found = [each for each in best.values() if each.found]
+            self.tried[known:] = found = [
+                each for each in best.values() if (each.lawful if handed else each.found)
+            ]
             if found and all(attempt.perfect for attempt in found) and not self._untried():
                 break
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from perceptron_properties.faults import FAULTS, OTHER_WORDS
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS, algorithm_named
-from perceptron_spec.homework.watching.views import is_history
+from perceptron_spec.homework.watching.views import is_dual, is_history
 from perceptron_spec.homework.watching.walks import LUCKY
 from perceptron_spec.homework.world.files import LABELS
 
@@ -29,6 +29,12 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield ["zero-one-labels"], "its file may have other labels than ±1"
     if way.reruns and way.world.program and way.world.program.server.feature_names and "csv" in text:
         yield [UNNAMED, "ignored-feature"], "a column that it looks up by name may be no feature"
+    if way.world.program and way.world.program.server.wants_whole_numbers:
+        yield (UNNAMED, "updates-on-right", "integer-weights", "raises"), "it reads whole numbers only"
+    if walk and walk.fit[0] < 1 and (len(way.serving.columns) > 2 or abs(walk.layout.scale) != 1):
+        yield (UNNAMED, "updates-on-right"), "its columns or its bias input had to be guessed"
+    if way.reruns and walk and is_dual(walk.variables[0]):
+        yield ["updates-on-right"], "only its counts were seen, and not the points that it read"
     if text and not walk:
         yield [UNNAMED, "frozen-bias"], "no variable of it was seen to move like weights"
     if way.reruns and SPLITS.search(text):
@@ -42,8 +48,11 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield OF_ENDING, "it trains many times, with budgets that differ"
     if way.call and walk and not (walk.drivers or way.call.shape.singly):
         yield ["skips-first", "skips-last"], "it makes one step, and something else may pick the point"
+    if "start" in way.call.roles if way.call else way.serving.own and _keeps_its_weights(way):
+        yield ["one-pass"], "it takes or keeps its weights, so that it can be called again"
+    if way.call and way.call.roles & {"activation", "classifier"}:
+        yield ANY, "it is handed a function, which we made up"
     if way.call and "unknown" in way.call.roles:
-        yield ["updates-on-right"], "a parameter whose value was guessed may be a margin"
         if way.call.shape.unknown not in ("50", "len(y)"):
             yield (*OF_ENDING, "skips-last"), "a parameter whose value was guessed may have cut it short"
     if (walk and is_history(walk.variables[0])) or algorithm_named(title) == "averaged":
@@ -66,6 +75,14 @@ def _of_own_data(way: Way) -> Iterable[str]:
     # A wrong sign makes no legal step. Rows that are already times their label end in what looks like one.
     signs = ["wrong-sign"] * (walk.fit[0] > 0.1) + ["label-left-out"] * (walk.layout.scale < 0)
     return UNNAMED, "shuffled-labels", "raises", *signs
+
+
+def _keeps_its_weights(way: Way) -> bool:
+    """Whether a function updates weights that outlast the call."""
+    hooks, variable = way.world.current.hooks, way.walk.variables[0] if way.walk else ""
+    sites = [site for site in hooks.sites.values() if site.variable == variable]
+    given = variable.startswith(".") or any(site.entry for site in sites)
+    return given and all(site.scope for site in sites if site.moves)
 
 
 def _names_in_training(way: Way) -> set[str]:

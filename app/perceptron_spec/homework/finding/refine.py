@@ -174,6 +174,7 @@ def _fixed_features(way: Way) -> int | None:
     )
     if (
         not other.found
+        or bool(way.walk and way.walk.fit[0] == 1 and other.quality.legal < 0.5)
         or bool(other.way.walk) != bool(way.walk)
         or layout_of(other.way).position != layout_of(way).position
         or abs(layout_of(way).scale) == features

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,10 @@ def with_answer(way: Way, asked: Algorithm | None) -> Way:
     if outcome.error:  # perhaps it needs mistakes, or a smaller budget, to get to its end
         run, outcome = way.follow(data_for(way, "noisy", budget=2), most, DISCOVERY_PATIENCE)
     kept, reader, noisy = outcome.kept, way.reader, []
+    if walk and way.call.method and "model" in kept:  # what its training never mentions is left from before
+        mentioned = way.world.current.hooks.reach(way.call.method)
+        attributes = getattr(kept["model"], "__dict__", {}).items()
+        kept["model"] = SimpleNamespace(**{name: value for name, value in attributes if name in mentioned})
     if walk and (walk.pocket or answers.flags(kept)):
         budgets = (7, 12, 18, 25) if "budget" in way.call.roles else (1,)
         noisy = [way.follow(data_for(way, "noisy", budget), 400, DISCOVERY_PATIENCE) for budget in budgets]

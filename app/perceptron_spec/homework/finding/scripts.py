@@ -20,8 +20,11 @@ def run_script(world: World, serving: Serving) -> list[Attempt]:
 
 def own_data(way: Way, handed: bool = False) -> list[Serving]:
     """Ways to put the case in place of data that it makes, or that is `handed` to what trains."""
-    notes = Notes()
-    survey(replace(way, serving=replace(way.serving, notes=notes), reruns=True), data_for(way))
+    for seed in range(3):
+        notes, data = Notes(), replace(data_for(way), seed=seed)
+        survey(replace(way, serving=replace(way.serving, notes=notes), reruns=True), data)
+        if notes.labelled or not notes.held:  # by bad luck, all its points may be of one class
+            break
     hooks = way.world.current.hooks
     loops = (hooks.loops[loop] for site in hooks.sites.values() if site.moves for loop in site.loops[-2:])
     trained_on = {name for loop in loops for name in loop.mentions}

@@ -60,8 +60,7 @@ def search(
     for picks in islice(mixes, combinations // 8 if at(best).way.walk else combinations):
         # Wrong steps under a far-fetched choice may only mean that a plainer one is not yet found.
         plain = sum(values.index(pick) for values, pick in zip(choices.values(), best, strict=True)) <= 3
-        walks = at(best).quality.up_to("likeness") >= (WALK, IDLE)
-        if done(best) or (walks and (plain or at(best).quality.legal == 1)):
+        if done(best) or (_walks(at(best)) and (plain or at(best).quality.legal == 1)):
             break
         if at(picks).quality.up_to("reached") > at(best).quality:
             best = climb(picks)
@@ -73,8 +72,14 @@ def search(
     return at(usual) if at(best).found and not at(best).perfect and at(usual).perfect else at(best)
 
 
+def _walks(attempt: Attempt) -> bool:
+    return attempt.quality.up_to("likeness") >= (WALK, IDLE)
+
+
 def _is_better(other: Attempt, best: Attempt, axis: str) -> bool:
     """By those fields of its quality that say so, for a change on this axis."""
+    if axis == "features" and _walks(best):
+        return other.sure
     last = "progress"
     if not other.found and axis != "low":
         last = last if other.error else "reached"  # how long it ran says nothing, unless it raised
@@ -85,14 +90,16 @@ def _is_better(other: Attempt, best: Attempt, axis: str) -> bool:
 
 def _settled(axis: str, rank: int, best: Attempt) -> bool:
     """Steps that lie along the points show that the points themselves are handed over rightly."""
-    if not best.way.walk or best.quality.likeness < IDLE:
+    if not (best.way.walk and _walks(best)):
         return False
     own_bias = best.way.call and not best.way.call.shape.ones and best.way.walk.layout.position != "absent"
     if best.lawful and best.quality.calm < 0 and axis != "rows":
         return True  # all that it lacks is more of them
     if best.perfect:
         return axis != "unknown" and (best.sure or axis not in ("ones", "start", "rows"))
-    if axis == "features" or (axis == "ones" and own_bias):
+    if axis == "features":  # unless it was written for fewer, and takes no notice of the rest
+        return best.lawful or not best.way.call
+    if axis == "ones" and own_bias:
         return True
     # The second form differs from the first only in its labels.
     raised = best.error is not None and best.quality.calm < 1

@@ -52,7 +52,20 @@ def instrument(
     hooks.views |= views(whole)
     hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
     hooks.padding = max(hooks.padding, longest_array(whole))
-    return list(map(_Block(hooks, file, mute_drawing).statement, body))
+    blocks = list(map(_Block(hooks, file, mute_drawing).statement, body))
+    _count_comprehensions(whole)
+    return blocks
+
+
+def _count_comprehensions(node: ast.AST, at_top: bool = True) -> None:
+    """Those that call something are worth the count."""
+    for part in ast.iter_child_nodes(node):
+        _count_comprehensions(part, at_top and not isinstance(node, Function | ast.Lambda))
+    for each in getattr(node, "generators", ())[:1]:
+        if weight := sum(isinstance(part, ast.Call) for part in {*ast.walk(node)} - {*ast.walk(each.iter)}):
+            counted = ast.Attribute(ast.Name("__watch__", ast.Load()), "counted", ast.Load())
+            call = ast.Call(counted, [each.iter, ast.Constant(2 * weight), ast.Constant(at_top)], [])
+            each.iter = ast.fix_missing_locations(ast.copy_location(call, each.iter))
 
 
 @dataclass

@@ -67,15 +67,17 @@ def best_layout(
     rows = np.abs(cosines(moves[:, :-1], moving)).argmax(axis=1)
     rates = (moves[:, :-1] * moving[rows]).sum(axis=1) / (moving[rows] ** 2).sum(axis=1).clip(1e-300)
     ratio = float(f"{np.median(moves[:, -1] / np.where(rates == 0, 1, rates)):.5g}")
-    sizes = np.abs(rates) / (np.median(np.abs(rates)) or 1)
-    steady = (np.abs(sizes[:, None] - [0.5, 1, 2]) < 1e-4).any(axis=1)
+    # In a crowd some points are parallel, so a step has a size for each.
+    lengths = np.linalg.norm(moves[:, None, :-1], axis=2) / np.linalg.norm(z, axis=1).clip(1e-300)
+    sizes = lengths / (np.median(np.abs(rates)) or 1)
+    steady = (np.abs(sizes[..., None] - [0.5, 1, 2]) < 1e-4).any(axis=2)
     batch = (np.abs(angles).max(axis=1) < EXACT).any()
 
     def legal(scale: float, level: float = 0.0) -> float:
         scores = raw[:-1, :-1] @ z.T + (raw[:-1, -1:] * scale - level) * data.y
         wrong = scores <= 1e-6 * np.abs(scores).max(axis=1, keepdims=True)
         agrees = (moves[:, -1:] * scale * data.y > 0) | (position == "absent")
-        fits = ((angles > EXACT) & wrong & agrees).any(axis=1) & steady
+        fits = ((angles > EXACT) & wrong & agrees & steady).any(axis=1)
         for ties in (True, data.y > 0, data.y < 0) if batch else ():
             among = wrong & ((scores < 0) | ties)
             summed = np.diag(cosines(moves[:, :-1], among @ z)) > EXACT

@@ -18,7 +18,7 @@ OTHER_KIND = re.compile("pegasos|svm|mlp|kernel|(?<!pi)vot|margin|aggressive|win
 SPLITS = re.compile(r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*)|frac *= *0?\.")  # a share of the rows
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")
-LABEL_COLUMN = re.compile(r"y|.*(class|label|target|species|variety|outcome|output|diagnos|result).*", re.I)
+LABEL_COLUMN = re.compile(r"y|t|.*(class|label|target|species|variety|outcome|output|diagnos|result).*", re.I)
 DATA_OPTION = re.compile("path|file|data|train|test|input|output")
 NTU_FILE = re.compile(r"hw1.{1,3}(15|18).{1,3}train", re.IGNORECASE)
 LABELS_FILE = re.compile(r"(label|target|(?<![a-z])y(?![a-z]))\w*\.(dat|txt|csv|npy)\b", re.IGNORECASE)

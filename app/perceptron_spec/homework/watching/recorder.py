@@ -215,6 +215,8 @@ class Recorder(Watch):
             file == loop.file and loop.first <= line <= loop.last for file, line in places for loop in own
         )
         begun = self.steps.count > 0 or not self.walk.drivers.isdisjoint(self.turned)
+        # Right from its start, it may have had no need to enter its loop.
+        begun |= not self.steps.count and self.least_score() >= 0
         return self.steps.over or (not training and (begun or isinstance(error, UnboundLocalError)))
 
     def lines(self, file: str) -> list[int | None]:

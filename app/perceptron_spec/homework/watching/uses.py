@@ -1,13 +1,28 @@
 """What a function does with a name, which says what kind of value the name must hold."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from perceptron_spec.homework.watching.syntax import last_name
 
-Use = Literal["sequence", "count", "activation", "classifier", "log", "record"]
-_WEIGHTIEST_LAST: tuple[Use, ...] = ("record", "count", "sequence", "log", "activation", "classifier")
+Use = Literal["sequence", "count", "activation", "classifier", "log", "record", "generator", "tally"]
+_WEIGHTIEST_LAST: tuple[Use, ...] = (
+    "tally",
+    "record",
+    "count",
+    "sequence",
+    "log",
+    "generator",
+    "activation",
+    "classifier",
+)
+_BY_METHOD: dict[str, Use] = {
+    "write": "log",
+    "append": "record",
+    **dict.fromkeys(("uniform", "normal", "permutation", "shuffle", "choice", "randint"), "generator"),
+}
 
 
 def uses(nodes: Iterable[ast.AST]) -> dict[str, Use]:
@@ -26,8 +41,12 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         yield node.value, "record" if isinstance(node.ctx, ast.Store) else "sequence"
     elif isinstance(node, ast.For | ast.comprehension):
         yield node.iter, "sequence"
-    elif isinstance(node, ast.Attribute) and node.attr in ("write", "append"):
-        yield node.value, "log" if node.attr == "write" else "record"
+    elif isinstance(node, ast.Attribute) and node.attr in _BY_METHOD:
+        yield node.value, _BY_METHOD[node.attr]
+    elif isinstance(node, ast.AugAssign | ast.Assign):
+        target = node.target if isinstance(node, ast.AugAssign) else node.targets[0]
+        if re.fullmatch(r"(\w+) (\+=|= \1 \+) 1", ast.unparse(node)):
+            yield target, "tally"
     elif isinstance(node, ast.Call):
         if len(node.args) in (1, 2):
             yield node.func, "activation" if len(node.args) == 1 else "classifier"

@@ -3,6 +3,8 @@
 import sys
 import traceback
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from perceptron_spec.homework.watching.views import Viewer
 
 LOGGED = 1500  # values from one site
 TURNS_SAVED = 35_000  # of a statement that only has to set things up
+FEW, HUGE = 30, 30_000  # a comprehension's items that its loop's weight covers; and its most turns
 MOVES = 60  # updates at one site, after which a survey has seen enough of it
 
 
@@ -42,6 +45,18 @@ class Watch:
                 self.left += self.cost[loop]
                 raise Skip
             self.overdue(loop)
+
+    def spend(self, turns: int) -> None:
+        self.turns += turns
+        self.left -= turns
+
+    def counted(self, items: Iterable[Any], weight: int, at_top: bool) -> Iterator[Any]:
+        """Those of a comprehension. At the top level, a huge one is cut short, as a loop would be."""
+        rest = iter(items)
+        yield from islice(rest, FEW)
+        for item in islice(rest, HUGE // weight if at_top else None):
+            self.spend(weight)
+            yield item
 
     def drew(self) -> None:
         """Count a single random draw, if it may be of the next point to visit."""

@@ -40,7 +40,9 @@ class Serving:
 class Server:
     def __init__(self, columns: Sequence[str] = ()) -> None:
         """`columns` are the names that a program looks up, for a header."""
-        named = sorted(filter(LABEL_COLUMN.fullmatch, columns), key=lambda name: len(name) == 1)
+        named = sorted(
+            filter(LABEL_COLUMN.fullmatch, columns), key=lambda name: (name == "y", len(name) == 1)
+        )
         self.label_name = next(iter(named), columns[0] if len(columns) == 1 else "y")
         self.feature_names = [name for name in columns if name != self.label_name]
         self.serve(Serving(), probe(4, ROWS))
@@ -50,6 +52,7 @@ class Server:
         self.opened: list[str] = []
         self.work = 0  # rough microseconds
         self.by_class = False
+        self.wants_whole_numbers = False
         self.unswapped = set(serving.own.needed) if serving.own else set()
 
     def points(self, path: Any) -> Array:
@@ -84,6 +87,13 @@ class Server:
         file = io.BytesIO(text.encode()) if "b" in mode else io.StringIO(text)
         vars(file).update(mode=mode, name=path)
         return file
+
+    def whole(self, value: Any) -> Any:
+        """In place of `int`, for a program whose own file holds whole numbers."""
+        if isinstance(value, str) and "." in value and self.opened:
+            self.wants_whole_numbers = True
+            return float(value)
+        return int(value)
 
     def made(self, place: int, name: str, value: Any) -> Any:
         """What a variable is to hold, now that the program has made it."""

@@ -121,6 +121,10 @@ class Notes:
         ):
             self.held[place] = held
 
+    @property
+    def labelled(self) -> bool:
+        return any(each.labels for each in self.held.values())
+
     def arguments(self, trainers: Collection[str]) -> list[Dataset]:
         """The data as it is handed to each of these functions, whatever was done to it before."""
         given = ([each for each in self.held.values() if each.function == name] for name in trainers)

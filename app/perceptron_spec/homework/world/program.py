@@ -17,15 +17,13 @@ from perceptron_spec.homework.watching.instrument import instrument
 from perceptron_spec.homework.watching.names import READS_SPARSE, ZERO_INPUT
 from perceptron_spec.homework.watching.syntax import looked_up
 from perceptron_spec.homework.watching.watch import Current
-from perceptron_spec.homework.world import old_numpy
+from perceptron_spec.homework.world import old_numpy, typed
 from perceptron_spec.homework.world.failures import MAIN, Failure, describe
 from perceptron_spec.homework.world.files import Input, Server
 from perceptron_spec.homework.world.handover import Handover
 from perceptron_spec.homework.world.readers import READERS, REPLACED
 from perceptron_spec.homework.world.siblings import Siblings
 from perceptron_spec.homework.world.standins import SCENERY, StandIn
-
-ANSWER = "50"  # to any prompt: it is no `q`, and will do for a count, a rate or a file's name
 
 
 class Program:
@@ -51,7 +49,8 @@ class Program:
             **dict.fromkeys(("input", "raw_input"), self._prompt),
             **dict.fromkeys(("exit", "quit"), sys.exit),
             "open": self.server.open,
-            "__made__": self.server.made,
+            "__made__": self._made,
+            "__int__": self.server.whole,
             "__as_number__": old_numpy.as_number,
             "__import__": self._import,
             "get_ipython": StandIn("IPython", self.needed.append),
@@ -60,7 +59,7 @@ class Program:
         self.hooks.zero_input = bool(ZERO_INPUT.search(text))
         if READS_SPARSE.search(text):
             _narrow(tree)
-        self.arguments = ["train.dat", "test.dat"] if "argv[" in text else []
+        self.arguments, self._menus = typed.command_line(tree), typed.menu_answers(tree)
         self._trees = self._instrumented(tree, name)
         self.statements = _compiled(self._trees, name)
         old_numpy.restore_names()
@@ -103,11 +102,17 @@ class Program:
                     self.errors.append(describe(error, self.name))
                     self.failures += 1 << len(statements) - number
 
+    def _made(self, place: int, name: str, value: Any) -> Any:
+        before, value = self.server.work, self.server.made(place, name, value)
+        self.current.watch.spend(self.server.work - before)
+        return value
+
     def _prompt(self, *question: Any) -> str:
-        if not question and self.running and (row := sys.stdin.readline()):
+        item = self._menus.get(sys._getframe(1).f_lineno)
+        if not (question or item) and self.running and (row := sys.stdin.readline()):
             return row.rstrip("\n")
         self.current.watch.prompts += 1
-        return ANSWER
+        return item or typed.ANSWER
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0

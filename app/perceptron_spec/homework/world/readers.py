@@ -120,6 +120,13 @@ def _no_split(server: Server, selection: Any) -> None:
     selection.train_test_split = lambda *arrays, **_: [each for each in arrays for _ in range(2)]
 
 
+def _no_scaling(server: Server, preprocessing: Any) -> None:
+    """The case is the data as it is after scaling."""
+    preprocessing.scale = preprocessing.normalize = lambda X, *_, **__: np.array(X, float)
+    for scaler in preprocessing.StandardScaler, preprocessing.MinMaxScaler, preprocessing.Normalizer:
+        scaler.transform = lambda _, X, *__, **___: np.array(X, float)
+
+
 def _made_up_arguments(parser: Any, *given: Any, **options: Any) -> tuple[Any, list[str]]:
     """Its defaults, and for what it requires a count, a rate or a file."""
     values = dict(parser._defaults)
@@ -148,6 +155,7 @@ READERS: dict[str, Callable[[Server, Any], None]] = {
     "urllib.request": _urllib,
     "sklearn.datasets": _svmlight,
     "sklearn.model_selection": _no_split,
+    "sklearn.preprocessing": _no_scaling,
     "pathlib": _pathlib,
     "multiprocessing": _pools,
     "concurrent.futures": _pools,

@@ -12,7 +12,8 @@ import numpy as np
 # These are never needed for a result, so they get stand-ins even where they are installed.
 SCENERY = {
     *("matplotlib", "pylab", "mpl_toolkits", "seaborn", "plotly", "tqdm"),
-    *("IPython", "google", "tkinter", "turtle"),
+    *("IPython", "google", "tkinter", "turtle", "pygame"),
+    *("imageio", "cufflinks", "prettytable", "tabulate", "celluloid", "termcolor", "colorama", "bokeh"),
 }
 HARMLESS = re.compile(
     r"plt|plot|draw|show|visuali|display|print|log|progress|bar|jit|profile|color", re.IGNORECASE

@@ -35,12 +35,18 @@ def _rows(value: Any) -> tuple[Rows, Callable[[Rows], Any]]:
     if kind.__name__ == "Series":
         return [[each] for each in value.tolist()], lambda rows: kind([row[0] for row in rows])
     if isinstance(value, np.ndarray) and value.dtype != object:
-        if value.ndim == 2 and value.shape[1] > 2 * value.shape[0]:  # a point is a column
+        if value.ndim == 2 and _holds_columns(np.asarray(value)):
             return value.T.tolist(), lambda rows: np.asarray(rows).T.copy().view(kind)
         shape = -1, *value.shape[1:]
         return value.reshape(len(value), -1).tolist(), lambda rows: np.reshape(rows, shape).view(kind)
     rows, first = [list(_leaves(row)) for row in value], copy.deepcopy(value[0])
     return rows, lambda rows: _like(value, [_refilled(first, iter(row)) for row in rows])
+
+
+def _holds_columns(array: Any) -> bool:
+    """Whether a point is a column: it is wide, or it has a row of bias inputs, or one for each of two axes."""
+    rows, columns = array.shape
+    return bool(columns > rows * (1 if rows == 2 or (array[[0, -1]] == 1).all(axis=1).any() else 2))
 
 
 def _is_leaf(value: Any) -> bool:
