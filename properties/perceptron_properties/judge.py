@@ -13,7 +13,7 @@ from perceptron_properties.other_kinds import other_kind
 from perceptron_properties.probing import probe
 from perceptron_properties.required import assignment_law, describe
 from perceptron_properties.results import results
-from perceptron_properties.runs import Learner
+from perceptron_properties.runs import LAWFUL, Learner
 from perceptron_properties.tally import ENOUGH, Tally, try_the_bank
 from perceptron_properties.verdict import Algorithm, LawResult, LearnerResult
 
@@ -84,4 +84,6 @@ def _verdict(
             why = "".join(f" ({unseen.reason})" for unseen, _ in live[0].unseen.most_common(1))
             advice = "have it return its weights, and take a start and a budget"
             return "undecided", f"too little could be seen to try {live[0].law.id}{why}; {advice}"
+    if why := bench.abilities.doubts.get(LAWFUL):
+        return "undecided", f"every law that applies held. But {why}, so read this one by hand"
     return "pass", f"every law that applies held, on {cases} cases"

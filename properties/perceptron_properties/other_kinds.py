@@ -1,6 +1,6 @@
 """Tell a learner of a kind that we do not specify from a faulty perceptron."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -8,10 +8,18 @@ import numpy as np
 
 from perceptron_properties import bank
 from perceptron_properties.bench import Bench
-from perceptron_properties.cases import listed, scaled
+from perceptron_properties.cases import Array, Case, listed, scaled
 from perceptron_properties.diagnosis import never_worsens
 from perceptron_properties.missteps import first_slips
 from perceptron_properties.trial import Trial, parallel
+
+# What the bias is multiplied by in each point's score.
+MISPLACED_BIAS: list[Callable[[Case], Array]] = [
+    lambda case: 0 * case.y,  # w·x
+    lambda case: -(case.y**2),  # w·x - b
+    lambda case: case.y,  # y * w·x + b
+    lambda case: case.X.sum(axis=1),  # (w + b)·x
+]
 
 
 def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
@@ -44,23 +52,23 @@ def _added_a_point(trial: Trial, step: int) -> bool:
 def _errs_only_near_the_boundary(bench: Bench, walks: Sequence[Trial]) -> bool:
     """Large points swamp a margin, and any bias or threshold that we may have misread. A fault outlasts them.
 
-    They also swamp a bias that is left out of the score or has the wrong sign there, so those come first.
+    They also swamp a bias that is misplaced in the score, so the usual slips of that kind come first.
     """
-    if bench.abilities.bias and any(all(_were_wrong(trial, bias) for trial in walks) for bias in (0, -1)):
+    if bench.abilities.bias and any(all(_were_wrong(t, slip) for t in walks) for slip in MISPLACED_BIAS):
         return False
     cases = bank.probes(bench.seed, bench.widths, bench.abilities.bias, bench.abilities.rows)
     large = bench.trials([replace(scaled(case, 256), budget=100) for case in cases])
-    return all(_were_wrong(trial, 0, leeway=1e-3) for trial in large if trial.steps is not None)
+    return all(_were_wrong(t, MISPLACED_BIAS[0], leeway=1e-3) for t in large if t.steps is not None)
 
 
-def _were_wrong(trial: Trial, bias: int, leeway: float = 0.0) -> bool:
-    """Whether it only added points that are wrong with its bias times `bias`, or nearly so."""
+def _were_wrong(trial: Trial, bias_input: Callable[[Case], Array], leeway: float = 0.0) -> bool:
+    """Whether it only added points that are wrong, or nearly so, if their scores have this bias input."""
     assert trial.steps is not None
-    frame, before = trial.frame, trial.steps[:-1].copy()
-    before[:, -1] *= bias
+    frame, before = trial.frame, trial.steps[:-1]
+    scores = before @ np.column_stack([frame.Z[:, :-1], trial.case.y * bias_input(trial.case)]).T
     used = trial.same(np.diff(trial.steps, axis=0)[:, None], frame.moves)
     near = frame.slack(before) + leeway * np.abs(frame.moves).max() * np.abs(frame.Z).max()
-    return bool((used & (before @ frame.Z.T <= near)).any(axis=1).all())
+    return bool((used & (scores <= near)).any(axis=1).all())
 
 
 def _adds_batches(trial: Trial) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import chain, permutations
 
 import numpy as np
 
@@ -28,29 +28,22 @@ RANDOM_ORDERS = ("shuffled", "reshuffled", "random")
 
 def probe(bench: Bench, algorithm: Algorithm | None) -> None:
     """Set `bench.conventions` to the first legitimate ones that explain its runs, or else the plainest."""
-    abilities = bench.abilities
-    cases = (
-        first_steps(bench, bench.widths[0]),
-        bank.probes(bench.seed, bench.widths, abilities.bias, abilities.rows),
-    )
-    firsts, samples = (bench.runs(each, patient=algorithm == "averaged") for each in cases)
-    if "start" in abilities.takes and all(run.steps and len(run.steps) == 1 for _, run in firsts):
-        # It cannot leave zero, so only another start shows its rule.
-        started = ([replace(case, start=np.append(case.X[0] / 1024, 0)) for case in each] for each in cases)
-        firsts, samples = map(bench.runs, started)
+    abilities, patient = bench.abilities, algorithm == "averaged"
+    firsts = bench.runs(first_steps(bench, bench.widths[0]), patient)
+    samples = bench.runs(bank.probes(bench.seed, bench.widths, abilities.bias, abilities.rows), patient)
     if bench.gone:
         bench.conventions = replace(bench.conventions, rule=Rule(algorithm or "pla"))
         return
     base = _habits(bench, samples, firsts)
-    plainest = None
-    for candidate in candidates(bench, base, firsts, samples, algorithm):
-        plainest = plainest or candidate
-        if explains(candidate, samples):
-            bench.conventions = candidate
-            break
-    else:
-        bench.conventions = plainest or base
-        trials = (Trial(case, run, bench.conventions) for case, run in samples)
+    options = candidates(bench, base, firsts, samples, algorithm)
+    plainest = next(options, base)
+    if "start" in abilities.takes and all(run.steps and len(run.steps) == 1 for _, run in firsts):
+        firsts, samples = _off_zero(bench, firsts), _off_zero(bench, samples)
+        options = candidates(bench, base, firsts, samples, algorithm)
+    found = next((each for each in chain([plainest], options) if explains(each, samples)), None)
+    bench.conventions = found or plainest
+    if not found:
+        trials = (Trial(case, run, plainest) for case, run in samples)
         bench.erratic = any(isinstance(LAWS["legal-steps"].check(trial), Broken) for trial in trials)
     bench.steps = STEPS
     if bench.erratic:  # illegal steps say nothing of an order or a tie rule
@@ -63,6 +56,11 @@ def probe(bench: Bench, algorithm: Algorithm | None) -> None:
     bench.conventions = with_rates(bench, firsts)
     bench.conventions = _with_order(bench, samples)
     bench.conventions = _with_budget(bench, samples)
+
+
+def _off_zero(bench: Bench, runs: Runs) -> Runs:
+    """For a learner that cannot leave zero, only another start shows its rule."""
+    return bench.runs([replace(case, start=np.append(case.X[0] / 1024, 0)) for case, _ in runs]) or runs
 
 
 def _seen(run: Run) -> object:

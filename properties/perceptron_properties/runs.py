@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from perceptron_properties.verdict import Algorithm
 
 Weights = list[float]
+LAWFUL = "lawful"  # among its doubts: why it must not pass, even if every law holds
 
 
 class Abilities(Struct, frozen=True, omit_defaults=True):

@@ -366,3 +366,98 @@ def test_no_column_is_made_up_for_a_file_that_is_known(checked):
     source = STREAK.replace("D[:, :-1]], D[:, -1]", "D[:, :4]], D[:, 5]")
     assert checked(source).verdict == "pass"
     assert checked(source.replace('"d"', '"hw1_15_train.dat"')).verdict == "undecided"
+
+
+def test_a_returned_pair_is_no_history(checked):
+    source = """
+        import numpy as np
+        def pocket(X, y, max_updates):
+            w, least = np.zeros(X.shape[1]), len(y) + 1
+            best = w
+            for _ in range(max_updates):
+                if len(wrong := np.flatnonzero(y * (X @ w) <= 0)):
+                    w = w + y[wrong[0]] * X[wrong[0]]
+                    if (y * (X @ w) <= 0).sum() < least:
+                        best, least = w, (y * (X @ w) <= 0).sum()
+            return [best, w]
+        """
+    assert checked(source).verdict == checked(source.replace("[best, w]", "[w, best]")).verdict == "pass"
+    assert checked(source.replace("[best, w]", "[w, least]")).verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    "update",
+    [
+        "w = w + (y - np.where(X @ w > 0, 1, -1)) @ X",
+        "for k in np.flatnonzero(y * (X @ w) <= 0): w = w + 0.2 * y[k] * X[k]",
+    ],
+    ids=["whole", "point by point"],
+)
+@pytest.mark.parametrize("start", ["np.random.randn(3) * 1e-4", "np.zeros(3)"])
+def test_a_batch_passes_from_a_tiny_start_and_at_rounded_ties(checked, update, start):
+    verdict = checked(f"""
+        import numpy as np
+        D = np.loadtxt("d")
+        X, y, w = np.c_[np.ones(len(D)), D[:, :2]], D[:, 2], {start}
+        for epoch in range(100):
+            {update}
+        """)
+    assert (verdict.verdict, verdict.learners[0].algorithm) == ("pass", "batch"), verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("score", "expected"),
+    [
+        ("w @ x + b - 0.3 * t", "undecided"),
+        ("w @ x", "fail"),
+        ("w @ x - b", "fail"),
+        ("w @ x - 9 * t * w @ w", "fail"),
+    ],
+)
+def test_a_step_on_a_right_point_fails_unless_a_margin_would_explain_it(checked, score, expected):
+    verdict = checked(f"""
+        import numpy as np
+        def perceptron(X, y, epochs):
+            w, b = np.zeros(X.shape[1]), 0.0
+            for _ in range(epochs):
+                for x, t in zip(X, y):
+                    if t * ({score}) <= 0:
+                        w, b = w + t * x, b + t
+            return w, b
+        """)
+    assert verdict.verdict == expected, verdict.reason
+
+
+def test_a_mean_is_not_confused_with_weights_from_before(checked):
+    source = """
+        import numpy as np
+        class Model:
+            def __init__(self, X, y, epochs):
+                self.epochs, self.w = epochs, y @ X
+            def averaged(self, X, y):
+                v = total = np.zeros(X.shape[1])
+                for _ in range(self.epochs):
+                    for x, t in zip(X, y):
+                        v = v + t * x * (t * (v @ x) <= 0)
+                        total = total + v
+                self.a = total
+        """
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("total + v", "total / 2 + v")).verdict == "fail"
+
+
+def test_scores_count_as_predictions(checked):
+    source = PLA + "    def predict(self, X):\n        return X @ self.w\n"
+    assert checked(source).verdict == "pass"
+    assert "predictions" in checked(source.replace("X @ self.w", "X[:, 1:] @ self.w[1:]")).reason
+
+
+def test_a_report_that_raises_after_no_update_is_no_fault(checked):
+    source = PLA.replace("np.zeros", "np.ones").replace(
+        "for _ in range(100):", "while (y * (X @ self.w)).min() <= 0:"
+    )
+    source = (
+        source.replace("count = 0", "seen = []") + "                    seen.append(t)\n        max(seen)"
+    )
+    verdict = checked(source)
+    assert verdict.verdict == "pass", verdict.reason

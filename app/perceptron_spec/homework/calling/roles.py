@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from perceptron_spec.homework.watching.names import BIAS_NAME
-from perceptron_spec.homework.watching.uses import Use
+from perceptron_spec.homework.watching.uses import NUMBER, Use
 
 _COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
 _HOW_MANY = r"(n|num|number|no|nb|count|size|len|total)_?(of_)?"
@@ -34,7 +34,7 @@ PATTERNS = {
     rf"|{_HOW_MANY}(features?|inputs?|weights|cols?|columns?)"
     r"|(input|feature|weight|w|col|column)s?_?(vec(tor)?_)?(size|len|length|num|count)",
     "rows": rf"{_HOW_MANY}(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
-    r"|(data|sample|row|train|test)_?(size|num|len|length|count)",
+    r"|(data|sample|row|train(ing)?|test)_?(size|num|len|length|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
     "start": _WORD("w|w0|ws|weights?|theta|th|beta|coef|start") + "|init(ial)?",
     "y": _WORD("y[sn]?|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
@@ -43,6 +43,7 @@ PATTERNS = {
     + "|x(train|test|tr|te)|(train|test)x|"
     + _WORD("train|test"),
 }
+MADE_UP = {"activation", "classifier"}  # the roles for which it is handed a function of ours
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
 _NUMBERS = ("features", "rows", "budget", "rate", "repeats")
 _OPTIONAL = (
@@ -93,7 +94,7 @@ def parameters(
     vague = [
         parameter
         for parameter in next(filter(None, reversed(found)), [])
-        if parameter.required and parameter.role == "unknown" and parameter.use != "count"
+        if parameter.required and parameter.role == "unknown" and parameter.use not in NUMBER
     ]
     if not roles & {"X", "negatives", "path"} and vague:
         changes[vague.pop(0)] = "X"
@@ -106,7 +107,7 @@ def parameters(
             else []
         )
         likely = [*named, *(p for p in after if p.role in ("unknown", "X"))]
-        changes |= dict.fromkeys([p for p in likely if p.required and p.use != "count"][:1], "y")
+        changes |= dict.fromkeys([p for p in likely if p.required and p.use not in NUMBER][:1], "y")
     # A nameless vector just before a bias is the weights.
     for a, b in pairwise(every):
         if a.role == "unknown" and a not in changes and b.required and BIAS_NAME.fullmatch(b.name):
@@ -130,6 +131,8 @@ def _by_use(role: str, use: Use | None) -> str:
         use in ("record", "tally") and role in ("unknown", *_NUMBERS)
     ):
         return use
+    if use in NUMBER and role == "X":
+        return "features"
     return "unknown" if use == "sequence" and role in _NUMBERS else role
 
 

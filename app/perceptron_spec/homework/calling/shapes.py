@@ -6,6 +6,7 @@ from types import CodeType
 from typing import Any
 
 SIGNED, SINGLY = "rows, each times its label", "one at a time"
+_KEY = "type('Key', (tuple,), dict(__hash__=object.__hash__))"  # a point that is repeated stays so
 # How `X` and `y` are passed. A form with no labels has them in its points.
 FORMS: dict[str, tuple[str, str | None]] = {
     "rows": ("{X}.copy()", "{y}.copy()"),
@@ -29,6 +30,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "one table of lists": ("[[*x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "pairs": ("list(zip({X}.copy(), {y}.tolist()))", None),
     "pairs of lists": ("[[x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
+    "a dict": (f"dict(zip(map({_KEY}, {{X}}.tolist()), {{y}}.tolist()))", None),
     "one table, with the label first": ("np.c_[{y}, {X}]", None),
     SIGNED: ("{X} * y[:, None]", None),
     "objects": ("[Point(*x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
@@ -56,7 +58,7 @@ STARTS = {"flat": "{w}", "column": "{w}[:, None]", "list": "{w}.tolist()", "row"
 class Shape:
     form: str = "rows"
     ones: str = ""  # where the caller adds the bias input
-    low: int = -1
+    classes: tuple[int, int] = (-1, 1)  # its labels, the negative one first
     start: str | None = None  # None: an optional start is left out
     extra: int = 0  # how many more weights it has, or is told of, than the points have columns
     unknown: str = "50"  # for a parameter that says nothing of itself
@@ -71,10 +73,10 @@ class Shape:
         return self.form.startswith(SINGLY)
 
     def labels(self) -> str:
-        return "y" if self.low < 0 else f"((y + {2 * self.low + 1}) // 2)"
+        return "y" if self.classes == (-1, 1) else self._side("y")
 
     def _side(self, score: str) -> str:
-        return f"({score} > 0) * {2 if self.low < 0 else 1} + {self.low}"
+        return f"np.where({score} > 0, {self.classes[1]}, {self.classes[0]})"
 
     def argument(self, role: str) -> str:
         """Source in terms of `X`, `y`, `X_test`, `w`, `b`, `rate` and `budget`."""

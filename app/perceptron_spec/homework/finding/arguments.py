@@ -15,9 +15,12 @@ from perceptron_spec.homework.finding.callables import reach, reads_files
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.watching.hooks import Hooks
-from perceptron_spec.homework.world.files import LABELS, SEPARATORS
+from perceptron_spec.homework.watching.uses import NUMBER
+from perceptron_spec.homework.world.files import SEPARATORS
 
 JOINS_LISTS = re.compile(r"\[-?1\.?0?\] *\+ *\w|[^\]] *\+=? *\[-?1\.?0?\]")  # `[1] + x` spoils an array
+SHUFFLES_LISTS = re.compile(r"(?<!\.)\brandom\.shuffle|from random import .*shuffle")  # and so does this
+MAKES_ARRAYS = re.compile(r"loadtxt|genfromtxt|array\(|\.values\b|to_numpy")
 ONE_POINT = re.compile(
     r"(partial_?)?(fit|train|learn|step|teach)_?(one|once|step|single|online)?", re.IGNORECASE
 )
@@ -51,11 +54,11 @@ def _search_shapes(
     has = {parameter.role for group in call.parameters for parameter in group}
     given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
     reads = reads_files(call, world.current.hooks)
-    counts = any(each.use == "count" for each in call.having("unknown"))
+    counts = any(each.use in NUMBER for each in call.having("unknown"))
     preparations = list(_preparations(call))
     choices: dict[str, Sequence[Any]] = {
         "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
-        "low": [-1] if "negatives" in has else [low for low in (-1, 0, 1) if LABELS[low + 1] in sizes.labels],
+        "classes": sizes.classes[: 1 if "negatives" in has else None],
         "start": list(STARTS) if "start" in call.roles else [None],
         "form": forms or (_forms(call, labelled, text, reads) if given else ["rows"]),
         "extra": [0, 1, -1] if has & {"features", "start"} or preparations or counts else [0],
@@ -80,7 +83,8 @@ def _search_shapes(
     def once(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
         nonlocal walked
         sized = replace(base.serving, features=features, rows=rows)
-        laid_out = replace(sized, separators=separators, labels=LABELS[shape["low"] + 1], absent=absent)
+        low, high = map(str, shape["classes"])
+        laid_out = replace(sized, separators=separators, labels=(low, high), absent=absent)
         way = replace(base, call=replace(call, shape=Shape(**shape, label=label)), serving=laid_out)
         found = call_attempt(way, bias_off, walks_only=walked)
         walked |= bool(found.way.walk and len(found.way.walk.states) > 2)
@@ -128,7 +132,7 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
     }
     forms = (form for form, (_, labels) in FORMS.items() if bool(labels) == labelled)
     fitting = [form for form in forms if all(fits for word, fits in apt.items() if word in form)]
-    if JOINS_LISTS.search(text):
+    if JOINS_LISTS.search(text) or (SHUFFLES_LISTS.search(text) and not MAKES_ARRAYS.search(text)):
         fitting.sort(key=lambda form: "lists" not in form)
     return fitting
 
@@ -149,7 +153,11 @@ def _guesses(call: Call, text: str) -> list[str]:
     names = [each.name for each in call.having("unknown")]
     found = (mode for name in names for mode in re.findall(rf"\b{name} *== *['\"](\w+)['\"]", text))
     counts = ["len(y)", "50"] if {"n", "N", "m"} & {*names} else ["50", "len(y)"]
-    return [*map(repr, [*dict.fromkeys(found)][:3]), *counts, "columns", "1", "0", "None"]
+    sized = call.method and any(
+        each.use == "size" and each in call.parameters[0] for each in call.having("unknown")
+    )
+    numbers = ["columns", *counts] if sized else [*counts, "columns"]
+    return [*map(repr, [*dict.fromkeys(found)][:3]), *numbers, "1", "0", "None"]
 
 
 def _preparations(call: Call) -> Iterator[str]:

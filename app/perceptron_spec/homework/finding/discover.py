@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_spec.homework.calling.calls import Call
+from perceptron_spec.homework.calling.roles import MADE_UP
 from perceptron_spec.homework.calling.ways import Way, World
 from perceptron_spec.homework.finding import callables
 from perceptron_spec.homework.finding.abilities import abilities_of
@@ -27,8 +28,10 @@ def _is_other_kind(call: Call) -> bool:
     return bool(OTHER_KIND.search(call.title))
 
 
-def _is_made_up(attempt: Attempt) -> bool:
-    return bool(attempt.way.call and attempt.way.call.roles & {"activation", "classifier"})
+def _needs_no_example(attempt: Attempt) -> bool:
+    """Whether the file's own call of its function could show nothing more."""
+    call = attempt.way.call
+    return attempt.perfect and not call.roles & MADE_UP if call else attempt.lawful
 
 
 @dataclass
@@ -96,7 +99,7 @@ class Discovery:
         furthest = self.tried[-1].way.serving if serving else script[0].way.serving
         if not self._found() or (not serving and script[0].quality.progress and self._wants_the_script()):
             self._search_own_data(furthest, handed=False)
-        if not any(attempt.perfect and not _is_made_up(attempt) for attempt in self.tried):
+        if not any(map(_needs_no_example, self.tried)):
             self._search_own_data(furthest, handed=True)
         for call in calls:
             # What a pocket function returns counts too, and only a call shows that.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from perceptron_spec.homework.finding.attempts import Attempt
 from perceptron_spec.homework.finding.callables import says_it_trains
 from perceptron_spec.homework.watching.syntax import bindings
+from perceptron_spec.homework.watching.uses import NUMBER
 from perceptron_spec.homework.world.failures import Failure
 
 PYTHON_2 = ("xrange", "reduce", "unicode", "basestring", "long", "cmp", "file", "execfile")
@@ -18,7 +19,7 @@ def can_never_run(attempt: Attempt, text: str, own: Sequence[Failure]) -> bool:
         return False
     if error.kind is not NameError and (error.kind, error.line) in [(each.kind, each.line) for each in own]:
         return True
-    if not error.name or "unknown" in call.roles:
+    if not error.name or any(each.use not in NUMBER for each in call.having("unknown")):
         return False
     tree = ast.parse(text)
     if error.kind is not UnboundLocalError:

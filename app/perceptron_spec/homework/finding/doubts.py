@@ -1,10 +1,14 @@
 """Say which faults may be our misreading of a program, and so must not fail it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from perceptron_properties.faults import FAULTS, OTHER_WORDS
+from perceptron_properties.runs import LAWFUL
+from perceptron_spec.homework.calling.roles import MADE_UP
 from perceptron_spec.homework.calling.ways import Way
-from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS, algorithm_named
+from perceptron_spec.homework.finding.callables import reach
+from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS, VOTED, algorithm_named
 from perceptron_spec.homework.watching.views import is_dual, is_history
 from perceptron_spec.homework.watching.walks import LUCKY
 from perceptron_spec.homework.world.files import LABELS
@@ -23,7 +27,7 @@ def doubts(way: Way, title: str) -> dict[str, str]:
 def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     """The weightiest last."""
     text, walk = way.world.program.text if way.world.program else "", way.walk
-    if ".unique()" in text:
+    if re.search(r"\.unique\(\)|list\(set\(", text):
         yield ["shuffled-labels"], "it may take whichever class comes first for the positive one"
     if way.reruns and not way.serving.own and way.serving.labels == LABELS[0]:
         yield ["zero-one-labels"], "its file may have other labels than ±1"
@@ -41,6 +45,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield [UNNAMED], "it may train on only a share of the rows"
     if way.serving.own:
         yield _of_own_data(way), f"the case was put in place of its {way.serving.own.names}"
+    if way.serving.own and re.search(r"\[0?: *\d\d+[\],]", text):
+        yield (*OF_ENDING, "skips-last"), "it may train on only the first of its rows"
     sites = [way.world.current.hooks.sites[site] for site in walk.updates] if walk else []
     if way.reruns and not any(site.index for site in sites):
         yield ["frozen-bias"], "its bias input may be 0 on purpose, as some questions ask"
@@ -48,9 +54,9 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield OF_ENDING, "it trains many times, with budgets that differ"
     if way.call and walk and not (walk.drivers or way.call.shape.singly):
         yield ["skips-first", "skips-last"], "it makes one step, and something else may pick the point"
-    if "start" in way.call.roles if way.call else way.serving.own and _keeps_its_weights(way):
+    if way.serving.own and not way.call and _keeps_its_weights(way):
         yield ["one-pass"], "it takes or keeps its weights, so that it can be called again"
-    if way.call and way.call.roles & {"activation", "classifier"}:
+    if way.call and way.call.roles & MADE_UP:
         yield ANY, "it is handed a function, which we made up"
     if way.call and "unknown" in way.call.roles:
         if way.call.shape.unknown not in ("50", "len(y)"):
@@ -64,6 +70,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (UNNAMED, "updates-on-right", "shuffled-labels"), "it may standardise the points"
     if OTHER_KIND.search(title) or (sites and all(OTHER_KIND.search(site.scope) for site in sites)):
         yield ANY, "it is named as another kind of learner"
+    if VOTED.search(title):
+        yield [LAWFUL], "it is named as a voted perceptron, and no law covers its vote"
 
 
 def _of_own_data(way: Way) -> Iterable[str]:
@@ -88,6 +96,6 @@ def _keeps_its_weights(way: Way) -> bool:
 def _names_in_training(way: Way) -> set[str]:
     hooks = way.world.current.hooks
     if way.call:
-        return hooks.reach(way.call.method or way.call.name)
+        return reach(way.call, hooks)
     loops = [hooks.loops[loop] for loop in way.walk.drivers] if way.walk else []
     return {name for loop in loops for each in loop.mentions for name in hooks.reach(each)}

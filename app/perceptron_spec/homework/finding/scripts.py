@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from perceptron_spec.homework.calling.ways import Way, World
-from perceptron_spec.homework.finding.attempts import Attempt, Quality, data_for, script_attempts, survey
+from perceptron_spec.homework.finding.attempts import (
+    TURNS,
+    Attempt,
+    Quality,
+    data_for,
+    script_attempts,
+    survey,
+)
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.world.files import Serving
@@ -22,8 +29,9 @@ def own_data(way: Way, handed: bool = False) -> list[Serving]:
     """Ways to put the case in place of data that it makes, or that is `handed` to what trains."""
     for seed in range(3):
         notes, data = Notes(), replace(data_for(way), seed=seed)
-        survey(replace(way, serving=replace(way.serving, notes=notes), reruns=True), data)
-        if notes.labelled or not notes.held:  # by bad luck, all its points may be of one class
+        watch, _ = survey(replace(way, serving=replace(way.serving, notes=notes), reruns=True), data)
+        # By bad luck, all its points may be of one class.
+        if notes.labelled or not notes.held or watch.turns > TURNS:
             break
     hooks = way.world.current.hooks
     loops = (hooks.loops[loop] for site in hooks.sites.values() if site.moves for loop in site.loops[-2:])

@@ -9,7 +9,7 @@ from perceptron_spec.homework.watching.layouts import IDLE
 from perceptron_spec.homework.watching.watch import Current
 
 MOST_EFFORT = 1_500_000  # rough microseconds, for one search
-LABEL_AXES = ("low", "labels")
+LABEL_AXES = ("classes", "labels")
 
 
 def search(
@@ -81,7 +81,7 @@ def _is_better(other: Attempt, best: Attempt, axis: str) -> bool:
     if axis == "features" and _walks(best):
         return other.sure
     last = "progress"
-    if not other.found and axis != "low":
+    if not other.found and axis != "classes":
         last = last if other.error else "reached"  # how long it ran says nothing, unless it raised
     elif (axis in LABEL_AXES or (axis == "form" and not best.error)) and not other.perfect:
         last = "legal"  # a faulty program is no better for hanging less under labels that are not its own

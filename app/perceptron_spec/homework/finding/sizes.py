@@ -22,6 +22,7 @@ SLICES = {
     "nyx": r"[\[, ]2: *\]",
 }  # of a row's features
 SECOND_CLASS = re.compile(r"[!=]= *2\b|\b2 if |else 2\b|[,(\[] *(1, *2|2, *1)\b")
+CLASS_NUMBERS = re.compile(r"(?:= *|return )(\d)(?: if .* else |\s+else:\s+(?:\w+ *= *|return ))(\d)\b(?!\.)")
 
 
 def _pairs(words: list[str]) -> list[tuple[str, str]]:
@@ -58,6 +59,9 @@ class Sizes:
         commas = re.search(r"""split\(['"],['"]|csv\.reader""", text)
         words = dict.fromkeys(filter(None, chain.from_iterable(LABEL_WORD.findall(text))))
         pairs, numbered = _pairs([*words]), LABELS[1 : 3 if SECOND_CLASS.search(text) else 2]
+        numbered += tuple(dict.fromkeys((a, b) for a, b in CLASS_NUMBERS.findall(text) if max(a, b) > "2"))[
+            :1
+        ]
         others = () if NTU_FILE.search(text) else COLUMNS[1:]  # that file's columns are known
         return Sizes(
             list(dict.fromkeys(n for n in (features, 4, 5 * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
@@ -69,6 +73,12 @@ class Sizes:
             [True, False] if LABELS_FILE.search(text) else [False],
             [COLUMNS[0], *sorted(others, key=lambda each: not re.search(SLICES[each], text))],
         )
+
+    @property
+    def classes(self) -> list[tuple[int, int]]:
+        """Those of its labels that are numbers, the lower first."""
+        numbers = (pair for pair in self.labels if all(re.fullmatch(r"-?\d", each) for each in pair))
+        return sorted({(int(low), int(high)) for low, high in numbers if int(low) < int(high)})
 
     def with_widths(self, widths: Sequence[int]) -> "Sizes":
         """Weights that do not fit the first guess say how many features they were made for."""

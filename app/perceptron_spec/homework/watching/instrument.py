@@ -60,7 +60,9 @@ def instrument(
 def _count_comprehensions(node: ast.AST, at_top: bool = True) -> None:
     """Those that call something are worth the count."""
     for part in ast.iter_child_nodes(node):
-        _count_comprehensions(part, at_top and not isinstance(node, Function | ast.Lambda))
+        _count_comprehensions(
+            part, at_top and not isinstance(node, Function | ast.Lambda | ast.For | ast.While)
+        )
     for each in getattr(node, "generators", ())[:1]:
         if weight := sum(isinstance(part, ast.Call) for part in {*ast.walk(node)} - {*ast.walk(each.iter)}):
             counted = ast.Attribute(ast.Name("__watch__", ast.Load()), "counted", ast.Load())
@@ -127,7 +129,9 @@ class _Block:
         mentioned = {last_name(each) for each in nodes if isinstance(each, ast.Name | ast.Attribute)}
         answers = any(isinstance(each, ast.Return | ast.Yield) and each.value for each in nodes)
         works = mentioned & self.hooks.trains or any(
-            isinstance(each, ast.While | ast.AugAssign) for each in nodes
+            isinstance(each, ast.While)
+            or (isinstance(each, ast.AugAssign) and not isinstance(each.value, ast.Constant))
+            for each in nodes
         )
         if self.mute_drawing and DRAWING.search(node.name) and not (answers or works):
             node.body = [ast.copy_location(ast.Pass(), node)]  # drawing is slow, and divides by weights of 0

@@ -5,7 +5,7 @@ import re
 from perceptron_properties.verdict import Algorithm
 
 BIAS_NAME = re.compile(
-    r"_*(b|b0|w_?0|(.*_)?(th|theta|beta)_?0|.*(bias|intercept|offset|thresh).*)_*", re.IGNORECASE
+    r"_*((.*_)?b|b_.*|b0|w_?0|(.*_)?(th|theta|beta)_?0|.*(bias|intercept|offset|thresh).*)_*", re.IGNORECASE
 )
 WEIGHTS_NAME = re.compile(
     r"(.*[_.:])?(w|ws|weights?|theta|th|beta|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?",
@@ -14,7 +14,10 @@ WEIGHTS_NAME = re.compile(
 ZERO_INPUT = re.compile(
     r"(?<![a-z])x_?0\w* *(=|to|\.append\()[ \[]*0(?!\.0*[1-9])|\b0 *\* *np\.ones", re.IGNORECASE
 )
-OTHER_KIND = re.compile("pegasos|svm|mlp|kernel|(?<!pi)vot|margin|aggressive|winnow|mira", re.IGNORECASE)
+VOTED = re.compile("(?<!pi)vot", re.IGNORECASE)
+OTHER_KIND = re.compile(
+    f"pegasos|svm|mlp|kernel|{VOTED.pattern}|margin|aggressive|winnow|mira", re.IGNORECASE
+)
 SPLITS = re.compile(r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*)|frac *= *0?\.")  # a share of the rows
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")
@@ -27,7 +30,7 @@ LABELS_FILE = re.compile(r"(label|target|(?<![a-z])y(?![a-z]))\w*\.(dat|txt|csv|
 def algorithm_named(title: str) -> Algorithm | None:
     """By the last part that says, so `Pocket.pla` is a plain one."""
     for name in reversed(re.split(r"[. ]", title.lower())):
-        if "pocket" in name or re.search("aver|avg", name):
+        if "pocket" in name or re.search("(aver|avg)(?!(aged?)?_?(iter|updat|err|time|step|count))", name):
             return "pocket" if "pocket" in name else "averaged"
         if name == "pla":
             break

@@ -7,17 +7,19 @@ from typing import Literal
 
 from perceptron_spec.homework.watching.syntax import last_name
 
-Use = Literal["sequence", "count", "activation", "classifier", "log", "record", "generator", "tally"]
+Use = Literal["sequence", "count", "size", "activation", "classifier", "log", "record", "generator", "tally"]
 _WEIGHTIEST_LAST: tuple[Use, ...] = (
     "tally",
     "record",
     "count",
+    "size",
     "sequence",
     "log",
     "generator",
     "activation",
     "classifier",
 )
+NUMBER: tuple[Use, ...] = ("count", "size")
 _BY_METHOD: dict[str, Use] = {
     "write": "log",
     "append": "record",
@@ -50,6 +52,7 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
     elif isinstance(node, ast.Call):
         if len(node.args) in (1, 2):
             yield node.func, "activation" if len(node.args) == 1 else "classifier"
-        for argument in node.args if last_name(node.func) in ("range", "zeros", "rand", "randn") else ():
+        name = last_name(node.func)
+        for argument in node.args if name in ("range", "zeros", "ones", "rand", "randn") else ():
             parts = [argument.left, argument.right] if isinstance(argument, ast.BinOp) else [argument]
-            yield from ((part, "count") for part in parts)
+            yield from ((part, "count" if name == "range" else "size") for part in parts)

@@ -87,6 +87,8 @@ def read_again(walk: Walk, survey: Survey, data: Data) -> Walk:
     if not walk.layout.scale:
         return walk
     steps, _ = replay([survey.log.get(name, []) for name in walk.variables], walk.updates, walk.statement)
+    if len(steps.states[0][0]) != len(walk.states[0][0]):
+        return walk
     layout, fit = best_layout(walk.layout.position, steps.states, data, levels=survey.hooks.levels)
     readings = [replace(walk, layout=layout, states=steps.states, fit=fit)]
     if fit[0] < walk.fit[0] == 1 and walk.variables[0] in survey.log:

@@ -51,11 +51,13 @@ class Watch:
         self.left -= turns
 
     def counted(self, items: Iterable[Any], weight: int, at_top: bool) -> Iterator[Any]:
-        """Those of a comprehension. At the top level, a huge one is cut short, as a loop would be."""
+        """Those of a comprehension. A huge one that is in no function or loop is cut short."""
         rest = iter(items)
         yield from islice(rest, FEW)
         for item in islice(rest, HUGE // weight if at_top else None):
             self.spend(weight)
+            if self.left < -10 * HUGE:
+                self.stop()
             yield item
 
     def drew(self) -> None:

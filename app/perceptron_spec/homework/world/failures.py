@@ -43,7 +43,7 @@ def describe(error: BaseException, file: str) -> Failure:
 
 def _lacked(error: BaseException) -> str:
     if isinstance(error, AttributeError):
-        return (error.name or "") if type(error.obj).__module__ == MAIN else ""
+        return (error.name or "") if getattr(type(error.obj), "__module__", "") == MAIN else ""
     if isinstance(error, NameError):  # an UnboundLocalError has no `name`
         return "".join(re.findall(r"'(\w+)'", str(error))[:1])
     return str(error) if isinstance(error, Missing) else ""

@@ -1,4 +1,4 @@
-"""Bring back what homework of a few years ago relies on, and numpy or pandas has since removed."""
+"""Bring back what homework of a few years ago relies on, and a library has since removed."""
 
 import ast
 from collections.abc import Callable
@@ -6,6 +6,11 @@ from copy import deepcopy
 from typing import Any
 
 import numpy as np
+
+MOVED = {
+    "sklearn.cross_validation": "sklearn.model_selection",
+    "sklearn.datasets.samples_generator": "sklearn.datasets",
+}
 
 
 def restore_names() -> None:
@@ -62,10 +67,11 @@ def restore_pandas(pandas: Any) -> None:
         row = isinstance(other, dict | pandas.Series) and table.ndim == 2
         return pandas.concat([table, pandas.DataFrame([other]) if row else other], ignore_index=ignore_index)
 
+    pandas.np = np
     pandas.Series.__getitem__ = by_label_or_place
     pandas.options.future.infer_string = False  # a column of words used to take numbers in their place
     for kind in pandas.DataFrame, pandas.Series:
-        kind.append = append
+        kind.append, kind.iteritems = append, kind.items
         kind.as_matrix = kind.to_numpy = _writable(kind.to_numpy)
         kind.values = property(_writable(kind.values.fget))
 

@@ -117,7 +117,7 @@ class Program:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        top = name.partition(".")[0]
+        top, name = name.partition(".")[0], old_numpy.MOVED.get(name, name)
         self.imports.update([name, *(f"{name}.{part}" for part in fromlist or ())])
         if level and globals.get("__package__"):
             return builtins.__import__(name, globals, None, fromlist, level)

@@ -35,6 +35,7 @@ def _numpy(server: Server, numpy: Any) -> None:
             return read_table(read, fname, *arguments, **options, encoding="bytes")  # as before numpy 2
 
     real, numpy.load = numpy.load, load
+    numpy.savetxt = numpy.save = lambda *arguments, **options: None
     binary = numpy.fromfile
     numpy.fromfile = lambda file, dtype=float, count=-1, sep="": (
         np.fromstring(server.text(file), dtype, count, sep=sep) if sep else binary(file, dtype, count)

@@ -94,7 +94,13 @@ class StandIn:
             raise Missing(module)
         return False
 
-    __bool__ = __len__ = __float__ = __index__ = __array__ = __lt__ = __le__ = __gt__ = __ge__ = _needed
+    def __float__(self) -> float:
+        return float(self._needed())
+
+    def __array__(self, *arguments: Any, **options: Any) -> Any:
+        return np.asarray(float(self))
+
+    __bool__ = __len__ = __index__ = __lt__ = __le__ = __gt__ = __ge__ = _needed
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __matmul__ = __rmatmul__ = _needed
 
 

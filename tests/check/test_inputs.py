@@ -1,0 +1,101 @@
+"""Right programs that want more than points and labels. Each passes, and fails once it makes only one pass."""
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+LOOP = """
+    for epoch in range(PASSES):
+        for x, t in zip(X, y):
+            if t * (w @ x) <= 0:
+                w = w + t * x
+"""
+FUNCTION = "import numpy as np\ndef train(X, y, MORE):\n    w = np.zeros(X.shape[1])" + LOOP
+GATE = "X, y = np.array([[1, 0, 0], [1, 0, 1], [1, 1, 0], [1, 1, 1]]), np.array([-1, -1, -1, 1])"
+FILE = 'D = np.loadtxt("d")\n    X, y = np.c_[np.ones(len(D)), D[:, :-1]], D[:, -1]'
+
+
+def script(*lines, after=""):
+    start = "\n    ".join(["import sys, numpy as np\nif True:", *lines, "w = np.zeros(X.shape[1])"])
+    return (start + LOOP + after).replace("if True:\n", "").replace("\n    ", "\n")
+
+
+def with_parameter(name, statement):
+    return FUNCTION.replace("MORE", name) + f"        {statement}\n    return w"
+
+
+PROGRAMS = {
+    "a file to write to": with_parameter("out", 'out.write("a pass")'),
+    "a list to fill": with_parameter("history", "history.append(w)"),
+    "a generator": with_parameter("chance", "chance.uniform()"),
+    "a tally that is named like a budget": with_parameter("no_update", "no_update += 1"),
+    "settings that only its own call shows": FUNCTION.replace("MORE", "how").replace(
+        "t * x", 'how["size"] * t * x'
+    )
+    + f'{GATE}\ntrain(X, y, {{"size": 0.5}})',
+    "a menu": script(
+        "choice = int(input('1: AND, 2: leave'))",
+        f"if choice == 1:\n        {GATE}",
+        "elif choice == 2:\n        sys.exit()",
+    ),
+    "a rate on the command line": script(FILE, "rate = float(sys.argv[2])").replace("t * x", "rate * t * x"),
+    "a file of whole numbers": script(
+        'D = np.array([list(map(int, line.split(","))) for line in open("d.csv")])',
+        "X, y = np.c_[np.ones(len(D)), D[:, :-1]], D[:, -1]",
+    ),
+    "a scaler": script(
+        "from sklearn.preprocessing import StandardScaler",
+        FILE.replace("D[:, :-1]", "StandardScaler().fit_transform(D[:, :-1])"),
+    ),
+    "a gate with a point in each column": script(GATE, "X = X.T.copy()")
+    .replace("X.shape[1]", "len(X)")
+    .replace("zip(X,", "zip(X.T,")
+    .replace("]]), np", "]]).T, np")
+    .replace("X = X.T.copy()\n", ""),
+    "a huge comprehension before it": script("coins = [sum(np.random.rand(9)) for _ in range(10**9)]", GATE),
+    "a picture of each pass": script(
+        "import matplotlib.pyplot as plt", FILE, after="    np.frombuffer(plt.gcf().canvas.buffer_rgba())"
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", PROGRAMS)
+def test_it_passes_until_it_makes_one_pass(checked, kind):
+    verdict = checked(PROGRAMS[kind].replace("PASSES", "100"))
+    assert verdict.verdict == "pass", verdict.reason
+    assert checked(PROGRAMS[kind].replace("PASSES", "1")).verdict == "fail"
+
+
+def test_an_activation_is_made_up_but_never_blamed(checked):
+    source = (
+        FUNCTION.replace("MORE", "f").replace("t * (w @ x) <= 0", "f(w @ x) != t").replace("PASSES", "99")
+    )
+    assert checked(source).verdict == "pass"
+    verdict = checked(source.replace("w + t", "w - t"))
+    assert (verdict.verdict, "made up" in verdict.reason) == ("undecided", True)
+
+
+def test_a_method_of_any_name_may_take_one_point(checked):
+    source = """
+        class Unit:
+            def __init__(self, weights):
+                self.weights = weights
+            def update(self, inputs, target):
+                error = target - (sum(w * x for w, x in zip(self.weights, inputs)) > 0)
+                self.weights = [w + error * x for w, x in zip(self.weights, inputs)]
+        """
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("w + error", "w - error")).verdict != "pass"
+
+
+def test_the_labels_may_come_after_a_rate_of_any_name(checked):
+    source = """
+        class Unit:
+            def __init__(self, w):
+                self.w = w
+            def fit(self, x, taxa, d):
+                out = 1 if x[0] * self.w[0] + x[1] * self.w[1] + x[2] * self.w[2] - self.w[3] > 0 else -1
+                self.w = [w + taxa * v * (d - out) for w, v in zip(self.w, x)]
+        """
+    verdict = checked(source)
+    assert (verdict.verdict, verdict.conventions["features"]) == ("pass", "3"), verdict.reason
