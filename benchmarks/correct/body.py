@@ -84,6 +84,7 @@ class Body:
         if plan.kind == "dual":
             lines = [f"gram = {n.X} @ {n.X}.T", f"a = np.zeros({self.rows})"]
             return lines + [f"{self.b} = 0.0"] * plan.apart
+        spread = (0.01, 0.0001, 5)[plan.seed % 3]
         one, vector = {
             "zero": ("0.0", f"np.zeros({width})"),
             "constant": self.pick([("1.0", f"np.ones({width})"), ("0.5", f"np.full({width}, 0.5)")]),
@@ -91,7 +92,7 @@ class Body:
                 [
                     ("random.random()", f"np.random.rand({width})"),
                     ("random.uniform(-1, 1)", f"np.random.uniform(-1, 1, {width})"),
-                    ("random.gauss(0, 0.01)", f"0.01 * np.random.randn({width})"),
+                    (f"random.gauss(0, {spread})", f"{spread} * np.random.randn({width})"),
                 ]
             ),
         }[plan.start]
@@ -232,7 +233,19 @@ class Body:
             *(under("if clean:", "break") if stops else []),
         )
 
+    def _batch_by_points(self) -> Lines:
+        return under(
+            self._loop(),
+            "bad = []",
+            *under(f"for i in range({self.rows}):", *self._fetch(), *self._if_wrong("bad.append(i)")),
+            *under("if not bad:", "break"),
+            *under("for i in bad:", *self._fetch(), *self._update()),
+            f"{self.names.count} += 1",
+        )
+
     def _batch(self) -> Lines:
+        if self.plan.seed % 2 and not self.plan.by_error:
+            return self._batch_by_points()
         visit = [*self._fetch(), *self._if_wrong(*self._update("change", "change_b"), "clean = False")]
         return under(
             self._loop(),

@@ -33,7 +33,7 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
     if slips and bench.conventions.rule.algorithm == "averaged" and all(map(_adds_batches, walks)):
         return "it averages the walk of a batch perceptron"
     if slips and all(_slows_down(trial) for trial in walks) and not _added_a_point(*slips[0]):
-        return "its rate falls as it goes"
+        return "its rate is not always the same"
     may_be_greedy = bench.conventions.rule.algorithm == "pocket" and (
         bench.conventions.draws or never_worsens(walks)
     )

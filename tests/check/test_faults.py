@@ -87,7 +87,7 @@ def test_faults_that_a_law_names(tmp_path, old, new, fault):
     ("old", "new", "kind"),
     [
         ("<= 0", "<= 1", "margin perceptron"),
-        ("rate * y[i]", "rate / (1 + epoch) * y[i]", "rate falls"),
+        ("rate * y[i]", "rate / (1 + epoch) * y[i]", "rate is not always the same"),
         ("    w = start", "    X = X / np.linalg.norm(X, axis=1)[:, None]\n    w = start", "rescales"),
         ("range(len(y))", "range(len(y) - len(y) // 5)", "only some of the rows"),
     ],

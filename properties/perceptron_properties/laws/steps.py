@@ -109,6 +109,8 @@ def rate_invariant(trial: Trial) -> Outcome:
     ours, theirs = (t.last if t.answer is None else t.answer for t in (trial, twin))
     if ours is None or theirs is None or trial.run.ended != twin.run.ended:
         return NO_ANSWER
+    if trial.run.ended == "cut" and trial.updates != twin.updates:
+        return Unseen("its two runs were cut short at different steps")
     if parallel(ours, theirs):
         return None
     rates = f"rates {trial.case.rate:g} and {twin.case.rate:g}"

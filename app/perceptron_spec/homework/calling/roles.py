@@ -107,6 +107,7 @@ def parameters(
             else []
         )
         likely = [*named, *(p for p in after if p.role in ("unknown", "X"))]
+        likely += [p for p in vague if p.use == "sequence"]
         changes |= dict.fromkeys([p for p in likely if p.required and p.use not in NUMBER][:1], "y")
     # A nameless vector just before a bias is the weights.
     for a, b in pairwise(every):

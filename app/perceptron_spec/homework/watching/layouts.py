@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_properties.cases import Array
 from perceptron_spec.homework.watching.probes import Data
@@ -77,11 +78,15 @@ def best_layout(
         scores = raw[:-1, :-1] @ z.T + (raw[:-1, -1:] * scale - level) * data.y
         wrong = scores <= 1e-6 * np.abs(scores).max(axis=1, keepdims=True)
         agrees = (moves[:, -1:] * scale * data.y > 0) | (position == "absent")
-        fits = ((angles > EXACT) & wrong & agrees & steady).any(axis=1)
-        for ties in (True, data.y > 0, data.y < 0) if batch else ():
+        added = (angles > EXACT) & agrees & steady
+        fits = (added & wrong).any(axis=1)
+        for ties in () if fits.all() else (True, data.y > 0, data.y < 0):
             among = wrong & ((scores < 0) | ties)
-            summed = np.diag(cosines(moves[:, :-1], among @ z)) > EXACT
-            fits |= summed & (moves[:, -1] * scale * (among @ data.y) >= 0)
+            if batch:
+                summed = np.diag(cosines(moves[:, :-1], among @ z)) > EXACT
+                fits |= summed & (moves[:, -1] * scale * (among @ data.y) >= 0)
+            elif _adds_batches(added, among):
+                return 1.0
         return float(fits.mean())
 
     sign = -1.0 if ratio < 0 else 1.0
@@ -100,6 +105,17 @@ def best_layout(
     likeness = 1.0 if shares[scale] == 1 else _likeness(raw[:25, :-1], z, named)
     chosen = scale if shares[scale] > 0.9 else sign if likeness > 0.999 else 1.0
     return Layout(position, chosen), (shares[scale], likeness)
+
+
+def _adds_batches(added: NDArray[np.bool_], wrong: NDArray[np.bool_]) -> bool:
+    """Whether it finds all its mistakes, then adds them one by one. Both have a row for each step."""
+    at = 0
+    while at < len(added):
+        count = int(wrong[at].sum())
+        if not count or not (added[at : at + count] & wrong[at]).any(axis=1).all():
+            return False
+        at += count
+    return True
 
 
 def _likeness(walk: Array, z: Array, named: bool) -> float:

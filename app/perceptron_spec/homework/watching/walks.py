@@ -204,8 +204,11 @@ def _drivers(survey: Survey, updates: frozenset[int]) -> frozenset[int]:
 def _biases(
     variable: str, survey: Survey, span: tuple[int, int], count: int, read: set[str]
 ) -> Iterator[tuple[str, set[int]]]:
-    """Numbers that go up and down while the weights move, and any beside them that is named as a bias."""
+    """Numbers that go up and down while the weights move, or are stepped beside them, or named as a bias."""
     home = variable.removesuffix(own_name(variable))
+    branches = {
+        site.branch for site in survey.hooks.sites.values() if site.variable == variable and site.moves
+    }
     for name, events in survey.log.items():
         values = [event.value[0] for event in events if event.value and len(event.value) == 1]
         a_weight = own_name(variable) in dict(survey.hooks.views.get(own_name(name), ()))
@@ -216,10 +219,11 @@ def _biases(
         changed = [b.site.id for a, b in pairwise(during) if a.value != b.value]
         updates = update_sites(sites, {id for id in changed if changed.count(id) >= max(count / 3, 2)})
         named = BIAS_NAME.fullmatch(own_name(name)) and name.startswith(home) and own_name(name) in read
+        beside = any(site.moves and site.guard and site.branch in branches for site in sites)
         if named or (
             updates
             and count / 2 <= len(changed) <= count * 8 + 2
-            and len(set(np.sign(np.diff(values))) - {0}) > 1
+            and (len(set(np.sign(np.diff(values))) - {0}) > 1 or beside)
         ):
             yield name, updates
 
