@@ -63,11 +63,11 @@ def candidates(
         for each in _under(base, firsts, kinds[:1]):
             by_radius = replace(each.rule, bias_by_radius=True, bias_step=each.rule.bias_step / radius2)
             yield replace(each, rule=by_radius)
-    if watched and not answers and asked in (None, "batch"):
+    if watched and asked in (None, "batch"):
         rules = _rules(base, firsts, "pla")
         yield from (replace(base, rule=replace(rule, algorithm="batch"), piecemeal=True) for rule in rules)
     if watched and answers and asked not in ("pocket", "averaged", "delta"):
-        # Steps that add a batch point by point, or that were seen half made, mislead. Its answers do not.
+        # Steps that were seen half made mislead. Its answers do not.
         starts = {} if base.start == "given" else hidden_starts(bench)
         yield from _under(replace(base, watched=False, starts=starts), firsts, kinds)
     elif base.start == "zero" and not watched:  # a bias that starts elsewhere looks the same in one step

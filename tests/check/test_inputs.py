@@ -99,3 +99,39 @@ def test_the_labels_may_come_after_a_rate_of_any_name(checked):
         """
     verdict = checked(source)
     assert (verdict.verdict, verdict.conventions["features"]) == ("pass", "3"), verdict.reason
+
+
+def test_a_number_named_n_may_be_a_rate(checked):
+    source = FUNCTION.replace("MORE", "n").replace("t * x", "n * t * x").replace("PASSES", "99")
+    assert checked(source).conventions["rate"] == "50"
+
+
+@pytest.mark.parametrize("classes", [(0, 1), (2, 4)])
+def test_a_dict_may_hold_the_points_and_any_two_numbers_may_label_them(checked, classes):
+    source = """
+        def train(examples, epochs):
+            w = [0] * len(next(iter(examples)))
+            for _ in range(epochs):
+                for x in examples:
+                    guess = {} if sum(p * q for p, q in zip(w, x)) < 0 else {}
+                    w = [p + (examples[x] - guess) * q for p, q in zip(w, x)]
+            return w
+        """.format(*classes)
+    verdict = checked(source)
+    assert (verdict.verdict, verdict.conventions["points"]) == ("pass", "a dict"), verdict.reason
+    assert checked(source.replace("p + (", "p / 2 + (")).verdict == "fail"
+
+
+def test_draws_from_secrets_follow_the_seed(checked):
+    source = """
+        import secrets, numpy as np
+        def pla(X, y):
+            w, calm = np.zeros(X.shape[1]), 0
+            while (calm := calm + 1) < 5 * len(y):
+                k = secrets.randbelow(len(y))
+                if y[k] * (w @ X[k]) <= 0:
+                    w, calm = w + y[k] * X[k], 0
+            return w
+        """
+    first, second = checked(source), checked(source)
+    assert (first.verdict, first.laws) == ("pass", second.laws)

@@ -411,6 +411,8 @@ def test_a_batch_passes_from_a_tiny_start_and_at_rounded_ties(checked, update, s
         ("w @ x + b - 0.3 * t", "undecided"),
         ("w @ x", "fail"),
         ("w @ x - b", "fail"),
+        ("w @ x + t * b", "fail"),
+        ("(w + b) @ x", "fail"),
         ("w @ x - 9 * t * w @ w", "fail"),
     ],
 )
@@ -461,3 +463,20 @@ def test_a_report_that_raises_after_no_update_is_no_fault(checked):
     )
     verdict = checked(source)
     assert verdict.verdict == "pass", verdict.reason
+
+
+def test_a_voted_perceptron_does_not_pass_on_its_walk_alone(checked):
+    verdict = checked(PLA.replace("Perceptron", "VotedPerceptron"))
+    assert (verdict.verdict, "vote" in verdict.reason) == ("undecided", True)
+
+
+def test_a_stop_at_row_zero_is_not_called_one_pass(checked):
+    verdict = checked("""
+        import numpy as np
+        def pla(X, y, w):
+            while (wrong := np.flatnonzero(y * (X @ w) <= 0)).any():
+                w = w + y[wrong[0]] * X[wrong[0]]
+            return w
+        """)
+    assert verdict.verdict == "fail"
+    assert "once" not in verdict.reason

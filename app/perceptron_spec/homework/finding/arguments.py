@@ -43,7 +43,7 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     if not best.way.walk and call.method and {"X", "y"} <= call.roles:
         # A method that updates whatever it is given may only be called on mistakes, so the same goes for this.
         singly = _search_shapes(base, call, sizes, text, 0, [form for form in FORMS if SINGLY in form][:2])
-        best = singly if singly.perfect else best
+        best = singly if singly.sure else best
     return best
 
 
@@ -152,7 +152,8 @@ def _guesses(call: Call, text: str) -> list[str]:
     """Values for a parameter of unknown use. The words that it is compared with come first."""
     names = [each.name for each in call.having("unknown")]
     found = (mode for name in names for mode in re.findall(rf"\b{name} *== *['\"](\w+)['\"]", text))
-    counts = ["len(y)", "50"] if {"n", "N", "m"} & {*names} else ["50", "len(y)"]
+    rows = any(each.name in ("n", "N", "m") and each.use != "factor" for each in call.having("unknown"))
+    counts = ["len(y)", "50"] if rows else ["50", "len(y)"]
     sized = call.method and any(
         each.use == "size" and each in call.parameters[0] for each in call.having("unknown")
     )

@@ -58,9 +58,11 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield ["one-pass"], "it takes or keeps its weights, so that it can be called again"
     if way.call and way.call.roles & MADE_UP:
         yield ANY, "it is handed a function, which we made up"
-    if way.call and "unknown" in way.call.roles:
-        if way.call.shape.unknown not in ("50", "len(y)"):
-            yield (*OF_ENDING, "skips-last"), "a parameter whose value was guessed may have cut it short"
+    guess = way.call.shape.unknown if way.call and "unknown" in way.call.roles else "50"
+    if guess == "len(y)":
+        yield [UNNAMED], "a parameter that was taken for the number of rows may be a rate"
+    elif guess != "50":
+        yield (*OF_ENDING, "skips-last"), "a parameter whose value was guessed may have cut it short"
     if (walk and is_history(walk.variables[0])) or algorithm_named(title) == "averaged":
         yield ["wrong-predictions"], "it may predict from all the weights that it has had"
     if SMOOTH & _names_in_training(way):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_properties.cases import Array
-from perceptron_spec.homework.watching.probes import Data
+from perceptron_spec.homework.watching.probes import ROWS, Data
 from perceptron_spec.homework.watching.steps import State
 
 IDLE = 0.98  # the likeness of weights that never move: any real walk beats it
@@ -109,6 +109,9 @@ def best_layout(
 
 def _adds_batches(added: NDArray[np.bool_], wrong: NDArray[np.bool_]) -> bool:
     """Whether it finds all its mistakes, then adds them one by one. Both have a row for each step."""
+    first = np.flatnonzero(wrong[0])
+    if len(first) >= len(added):  # from zero any step would do, so they must at least come in order
+        return len(first) > len(added) > ROWS and bool(added[:, first].diagonal().all())
     at = 0
     while at < len(added):
         count = int(wrong[at].sum())

@@ -3,22 +3,15 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 from perceptron_spec.homework.watching.syntax import last_name
 
-Use = Literal["sequence", "count", "size", "activation", "classifier", "log", "record", "generator", "tally"]
-_WEIGHTIEST_LAST: tuple[Use, ...] = (
-    "tally",
-    "record",
-    "count",
-    "size",
-    "sequence",
-    "log",
-    "generator",
-    "activation",
-    "classifier",
-)
+# Where a name has several, the later counts.
+Use = Literal[
+    "factor", "tally", "record", "count", "size", "sequence", "log", "generator", "activation", "classifier"
+]
+_RANKS = {use: rank for rank, use in enumerate(get_args(Use))}
 NUMBER: tuple[Use, ...] = ("count", "size")
 _BY_METHOD: dict[str, Use] = {
     "write": "log",
@@ -30,7 +23,7 @@ _BY_METHOD: dict[str, Use] = {
 def uses(nodes: Iterable[ast.AST]) -> dict[str, Use]:
     """An attribute's name has a dot before it."""
     found = [(name, use) for node in nodes for value, use in _used(node) if (name := _name(value))]
-    return dict(sorted(found, key=lambda pair: _WEIGHTIEST_LAST.index(pair[1])))
+    return dict(sorted(found, key=lambda pair: _RANKS[pair[1]]))
 
 
 def _name(value: ast.AST) -> str:
@@ -47,8 +40,11 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         yield node.value, _BY_METHOD[node.attr]
     elif isinstance(node, ast.AugAssign | ast.Assign):
         target = node.target if isinstance(node, ast.AugAssign) else node.targets[0]
-        if re.fullmatch(r"(\w+) (\+=|= \1 \+) 1", ast.unparse(node)):
+        adds_one = getattr(getattr(node.value, "right", node.value), "value", None) == 1
+        if adds_one and re.fullmatch(r"(\w+) (\+=|= \1 \+) 1", ast.unparse(node)):
             yield target, "tally"
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        yield from ((node.left, "factor"), (node.right, "factor"))
     elif isinstance(node, ast.Call):
         if len(node.args) in (1, 2):
             yield node.func, "activation" if len(node.args) == 1 else "classifier"

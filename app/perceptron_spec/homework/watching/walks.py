@@ -177,7 +177,7 @@ def _best_reading(
             if bias and not (stepped or fit[0] > 0.9 or (named and not bias_updates)):
                 continue
             # A number that keeps in step with every update is its bias, even if they are legal without it.
-            plain = 2 if stepped and fit[0] == 1 and len(steps.states) > 3 else not bias
+            plain = 2 if stepped and fit[0] == 1 and len(steps.states) > 2 else not bias
             readings.append((round(fit[1], 3), named, fit[0], plain, position == "first", walk))
     return max(readings, key=lambda reading: reading[:-1])[-1] if readings else None
 

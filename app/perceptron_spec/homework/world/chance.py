@@ -1,6 +1,7 @@
 """Seed every source of chance, and count single draws."""
 
 import random
+import secrets
 from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 from typing import Any
@@ -81,6 +82,9 @@ def tamed(current: Current) -> Iterator[None]:
         (np.random, "seed"): lambda seed=None: _seed_numpy(seed) if _chosen(seed) else None,
         (random, "Random"): Random,
         (random, "SystemRandom"): Random,
+        (secrets, "SystemRandom"): Random,
+        (secrets, "randbelow"): counted(random.randrange),
+        (secrets, "choice"): counted(random.choice),
         (np.random, "default_rng"): default_rng,
         (np.random, "RandomState"): RandomState,
         **{
