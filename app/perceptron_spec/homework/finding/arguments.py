@@ -21,6 +21,7 @@ from perceptron_spec.homework.world.files import SEPARATORS
 JOINS_LISTS = re.compile(r"\[-?1\.?0?\] *\+ *\w|[^\]] *\+=? *\[-?1\.?0?\]")  # `[1] + x` spoils an array
 SHUFFLES_LISTS = re.compile(r"(?<!\.)\brandom\.shuffle|from random import .*shuffle")  # and so does this
 MAKES_ARRAYS = re.compile(r"loadtxt|genfromtxt|array\(|\.values\b|to_numpy")
+SPELT_OUT = re.compile(r"\[[2-9]\]|range\([2-9]\)")  # such code may take no notice of further features
 ONE_POINT = re.compile(
     r"(partial_?)?(fit|train|learn|step|teach)_?(one|once|step|single|online)?", re.IGNORECASE
 )
@@ -36,6 +37,10 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     tabled = call.recast({each: "unknown" for each in call.having("y") if each.guessed})
     if not best.found and tabled.roles != call.roles:
         best = other if (other := _search_shapes(base, tabled, sizes, text, tries // 4)).found else best
+    if best.way.walk and best.way.call and not best.lawful and SPELT_OUT.search(text):
+        narrower = (replace(sizes, features=[width]) for width in (2, 3))
+        others = (_search_shapes(base, call, each, text, 0, [best.way.call.shape.form]) for each in narrower)
+        best = next((other for other in others if other.sure), best)
     if best.quality.legal < 1 and "X" in tabled.roles and "y" not in tabled.roles:
         # Such rows fit any function of one table, so they count only where every step is then legal.
         signed = _search_shapes(base, tabled, sizes, text, 0, [SIGNED])
@@ -106,7 +111,11 @@ def _search_shapes(
             if bare and bare.layout.position != "absent" and _no_worse(other, found, "calm"):
                 return other  # it has a bias of its own
         imperfect = ones and found.way.walk and found.quality.legal < 1
-        if imperfect and (other := once(features, ones=f"{ones}, as -1", **rest)).perfect:
+        if (
+            imperfect
+            and SPELT_OUT.search(text)
+            and (other := once(features, ones=f"{ones}, as -1", **rest)).perfect
+        ):
             return other
         if imperfect and features != sizes.features[0]:
             other = once(features + 1, ones="", **rest)

@@ -78,8 +78,6 @@ def _walks(attempt: Attempt) -> bool:
 
 def _is_better(other: Attempt, best: Attempt, axis: str) -> bool:
     """By those fields of its quality that say so, for a change on this axis."""
-    if axis == "features" and _walks(best):
-        return other.sure
     last = "progress"
     if not other.found and axis != "classes":
         last = last if other.error else "reached"  # how long it ran says nothing, unless it raised
@@ -97,9 +95,7 @@ def _settled(axis: str, rank: int, best: Attempt) -> bool:
         return True  # all that it lacks is more of them
     if best.perfect:
         return axis != "unknown" and (best.sure or axis not in ("ones", "start", "rows"))
-    if axis == "features":  # unless it was written for fewer, and takes no notice of the rest
-        return best.lawful or not best.way.call
-    if axis == "ones" and own_bias:
+    if axis == "features" or (axis == "ones" and own_bias):
         return True
     # The second form differs from the first only in its labels.
     raised = best.error is not None and best.quality.calm < 1
