@@ -75,9 +75,9 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
     again = bench.runs([case for case, _ in some])
     brief = bench.runs([replace(case, budget=1) for case, _ in some] if "budget" in abilities.takes else [])
     # A batch of many rows may be cut short within its first pass, so that no budget could show.
-    too_long = bool(abilities.rows and brief) and all(
-        run.ended == "cut" and len(run.steps or ()) > 9 for _, run in brief[1:]
-    )
+    cut = (run.ended == "cut" and len(run.steps or ()) > 9 for _, run in brief[1:])
+    too_long = bool(abilities.rows and brief) and all(cut)
+    differs = any(_seen(a) != _seen(b) for (_, a), (_, b) in zip(some, brief, strict=False))
     start, starts, own = "given", {}, None
     if "start" not in abilities.takes:
         if not any(run.steps for _, run in firsts):
@@ -97,8 +97,7 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
         starts=starts,
         constant=tuple(own.tolist()) if own is not None and start == "constant" else (),
         repeatable=all(_seen(a) == _seen(b) for (_, a), (_, b) in zip(some, again, strict=False)),
-        heeds_budget=too_long
-        or any(_seen(a) != _seen(b) for (_, a), (_, b) in zip(some, brief, strict=False)),
+        heeds_budget=differs or too_long,
         moves=len({str(run.steps[-1] if run.steps else run.weights) for _, run in samples})
         > len(bench.widths),
         draws=any(run.draws > 1 for _, run in samples),

@@ -1,4 +1,4 @@
-"""Right programs that want more than points and labels. Each passes, and fails once it makes only one pass."""
+"""Right programs that want more than points and labels. Each passes until it is spoilt."""
 
 import pytest
 
@@ -135,3 +135,8 @@ def test_draws_from_secrets_follow_the_seed(checked):
         """
     first, second = checked(source), checked(source)
     assert (first.verdict, first.laws) == ("pass", second.laws)
+
+
+def test_points_that_are_named_with_a_b_are_no_bias(checked):
+    source = FUNCTION.replace(", MORE", "").replace("X", "X_b").replace("PASSES", "99")
+    assert checked(source).verdict == "pass"

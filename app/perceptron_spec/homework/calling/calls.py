@@ -133,9 +133,8 @@ class Call:
             said = np.ravel(evaluate(self.predict, {**names, "X": queries})).astype(float)
         except Exception:
             return None
-        readable = len(said) == len(queries) and (
-            set(said.tolist()) <= {-1, 0, 1} or said.min() < 0
-        )  # or scores
+        labels_or_scores = set(said.tolist()) <= {-1, 0, 1} or said.min() < 0
+        readable = len(said) == len(queries) and labels_or_scores
         return [1 if label > 0 else -1 for label in said.tolist()] if readable else None
 
     def snippet(self, importing: str) -> str:

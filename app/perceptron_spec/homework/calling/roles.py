@@ -64,7 +64,7 @@ _OPTIONAL = (
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    role: str  # a key of PATTERNS, one with "test" before it, "pocket", "unknown", a `Use`, or "set" by the user
+    role: str  # a key of PATTERNS or a `Use`; or "test X" and the like, "pocket", "unknown" or "set"
     required: bool
     by_name: bool
     value: Any = None
@@ -99,16 +99,7 @@ def parameters(
     if not roles & {"X", "negatives", "path"} and vague:
         changes[vague.pop(0)] = "X"
     if "y" not in roles and ("X" in roles or changes):
-        # It follows the points, under a name such as `t` or `d`.
-        after = [b for a, b in pairwise(every) if changes.get(a, a.role) == "X"]
-        named = (
-            [p for p in every[every.index(after[0]) :] if p.name == "d" or (p.name == "t" and p in after)]
-            if after
-            else []
-        )
-        likely = [*named, *(p for p in after if p.role in ("unknown", "X"))]
-        likely += [p for p in vague if p.use == "sequence"]
-        changes |= dict.fromkeys([p for p in likely if p.required and p.use not in NUMBER][:1], "y")
+        changes |= dict.fromkeys(_likely_labels(every, changes, vague)[:1], "y")
     # A nameless vector just before a bias is the weights.
     for a, b in pairwise(every):
         if a.role == "unknown" and a not in changes and b.required and BIAS_NAME.fullmatch(b.name):
@@ -124,6 +115,18 @@ def parameters(
         [p for p in group if p.required or p.role in (*_OPTIONAL, "set") or _is_unset_path(p)]
         for group in recast
     ]
+
+
+def _likely_labels(
+    every: list[Parameter], changes: Mapping[Parameter, str], vague: list[Parameter]
+) -> list[Parameter]:
+    """They follow the points, under a name such as `t` or `d`."""
+    after = [b for a, b in pairwise(every) if changes.get(a, a.role) == "X"]
+    later = every[every.index(after[0]) :] if after else []
+    likely = [p for p in later if p.name == "d" or (p.name == "t" and p in after)]
+    likely += [p for p in after if p.role in ("unknown", "X")]
+    likely += [p for p in vague if p.use == "sequence"]
+    return [p for p in likely if p.required and p.use not in NUMBER]
 
 
 def _by_use(role: str, use: Use | None) -> str:

@@ -46,7 +46,7 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         signed = _search_shapes(base, tabled, sizes, text, 0, [SIGNED])
         best = signed if signed.quality.legal == 1 else best
     if not best.way.walk and call.method and {"X", "y"} <= call.roles:
-        # A method that updates whatever it is given may only be called on mistakes, so the same goes for this.
+        # So too for one point at a time: a method that always updates may be called on mistakes only.
         singly = _search_shapes(base, call, sizes, text, 0, [form for form in FORMS if SINGLY in form][:2])
         best = singly if singly.sure else best
     return best

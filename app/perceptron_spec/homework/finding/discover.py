@@ -122,7 +122,7 @@ class Discovery:
     def _search_own_data(self, serving: Serving, handed: bool) -> None:
         """Run the top level with the case in place of each of its own datasets, until all is well.
 
-        What is `handed` to a function may go with more that was made from it, so odd steps there prove nothing.
+        More may have been made from what is `handed` to a function, so odd steps there prove nothing.
         """
         best: dict[object, Attempt] = {}
         known, self.world.current.spent = len(self.tried), 0

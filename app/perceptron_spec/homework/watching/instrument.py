@@ -64,7 +64,8 @@ def _count_comprehensions(node: ast.AST, at_top: bool = True) -> None:
             part, at_top and not isinstance(node, Function | ast.Lambda | ast.For | ast.While)
         )
     for each in getattr(node, "generators", ())[:1]:
-        if weight := sum(isinstance(part, ast.Call) for part in {*ast.walk(node)} - {*ast.walk(each.iter)}):
+        weight = sum(isinstance(part, ast.Call) for part in {*ast.walk(node)} - {*ast.walk(each.iter)})
+        if weight and not each.is_async:
             counted = ast.Attribute(ast.Name("__watch__", ast.Load()), "counted", ast.Load())
             call = ast.Call(counted, [each.iter, ast.Constant(2 * weight), ast.Constant(at_top)], [])
             each.iter = ast.fix_missing_locations(ast.copy_location(call, each.iter))

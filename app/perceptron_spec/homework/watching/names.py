@@ -4,8 +4,10 @@ import re
 
 from perceptron_properties.verdict import Algorithm
 
+_MEAN = "(avg|averaged?|mean|sum|total)"
 BIAS_NAME = re.compile(
-    r"_*((.*_)?b|b_.*|b0|w_?0|(.*_)?(th|theta|beta)_?0|.*(bias|intercept|offset|thresh).*)_*", re.IGNORECASE
+    rf"_*({_MEAN}_b|b_{_MEAN}|b|b0|w_?0|(.*_)?(th|theta|beta)_?0|.*(bias|intercept|offset|thresh).*)_*",
+    re.IGNORECASE,
 )
 WEIGHTS_NAME = re.compile(
     r"(.*[_.:])?(w|ws|weights?|theta|th|beta|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?",

@@ -97,9 +97,12 @@ class ArraysOfOne(ast.NodeTransformer):
         self.generic_visit(node)
         if getattr(node.func, "id", "") in ("int", "float") and len(node.args) == 1:
             node.args = [_as_number(node.args[0])]
-        converter = node.args[0] if getattr(node.func, "id", "") == "map" and node.args else node.func
-        if isinstance(converter, ast.Name) and converter.id == "int" and not node.keywords:
-            converter.id = "__int__" if converter is not node.func or len(node.args) == 1 else "int"
+        mapped = getattr(node.func, "id", "") == "map" and len(node.args) == 2
+        converter = (
+            node.args[0] if mapped else node.func if len(node.args) == 1 and not node.keywords else None
+        )
+        if isinstance(converter, ast.Name) and converter.id == "int":
+            converter.id = "__int__"  # see `Server.whole`
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:

@@ -86,11 +86,8 @@ class Dataset:
 
     @property
     def names(self) -> str:
-        return " and ".join(
-            dict.fromkeys(
-                swap.held.name.removeprefix(f"{swap.held.function}:") for swap in self.swaps.values()
-            )
-        )
+        tables = (swap.held for swap in self.swaps.values())
+        return " and ".join(dict.fromkeys(each.name.removeprefix(f"{each.function}:") for each in tables))
 
 
 def _dataset(swaps: list[Swap], needed: list[Swap]) -> Dataset:
@@ -128,9 +125,8 @@ class Notes:
     def arguments(self, trainers: Collection[str]) -> list[Dataset]:
         """The data as it is handed to each of these functions, whatever was done to it before."""
         given = ([each for each in self.held.values() if each.function == name] for name in trainers)
-        return [_dataset(swaps, swaps) for tables in given for swaps in self._labelled(tables)][
-            :MOST_DATASETS
-        ]
+        found = [_dataset(swaps, swaps) for tables in given for swaps in self._labelled(tables)]
+        return found[:MOST_DATASETS]
 
     def datasets(self, trained_on: Collection[str]) -> list[Dataset]:
         """The likeliest first. Each comes with what was split off or rescaled from it, and then alone."""

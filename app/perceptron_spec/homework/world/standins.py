@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-# These are never needed for a result, so they get stand-ins even where they are installed.
+# These only show results, so they get stand-ins even where they are installed.
 SCENERY = {
     *("matplotlib", "pylab", "mpl_toolkits", "seaborn", "plotly", "tqdm"),
     *("IPython", "google", "tkinter", "turtle", "pygame"),

@@ -44,7 +44,7 @@ def _rows(value: Any) -> tuple[Rows, Callable[[Rows], Any]]:
 
 
 def _holds_columns(array: Any) -> bool:
-    """Whether a point is a column: it is wide, or it has a row of bias inputs, or one for each of two axes."""
+    """Whether a point is a column: the array is wide, or has a row of bias inputs, or only two rows."""
     rows, columns = array.shape
     return bool(columns > rows * (1 if rows == 2 or (array[[0, -1]] == 1).all(axis=1).any() else 2))
 
