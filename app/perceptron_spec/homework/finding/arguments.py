@@ -40,7 +40,7 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     if best.way.walk and best.way.call and not best.lawful and SPELT_OUT.search(text):
         narrower = (replace(sizes, features=[width]) for width in (2, 3))
         others = (_search_shapes(base, call, each, text, 0, [best.way.call.shape.form]) for each in narrower)
-        best = next((other for other in others if other.sure), best)
+        best = next((other for other in others if other.sure and other.lawful), best)
     if best.quality.legal < 1 and "X" in tabled.roles and "y" not in tabled.roles:
         # Such rows fit any function of one table, so they count only where every step is then legal.
         signed = _search_shapes(base, tabled, sizes, text, 0, [SIGNED])
