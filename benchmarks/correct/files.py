@@ -1,6 +1,7 @@
 """Make a file of a training loop: a function, a class, a script or a notebook."""
 
 import json
+import re
 from pathlib import Path
 
 from correct.body import Body, Lines, under
@@ -13,7 +14,7 @@ def write(plan: Plan, folder: Path) -> Path:
     body = Body(plan, "self." if plan.shape == "class" else "")
     parts = {"function": _function, "class": _class}.get(plan.shape, _script)(body)
     blocks = ["\n".join(lines) for lines in (body.helper(), *parts) if lines]
-    imports = ["import random"] * any(" random." in f" {block}".replace("[", " ") for block in blocks)
+    imports = ["import random"] * any(re.search(r"(?<![\w.])random\.", block) for block in blocks)
     imports += ["import numpy as np"] * (not plan.lists)
     blocks = ["\n".join(imports), *blocks] if imports else blocks
     path = folder / f"hw{plan.seed}.{'ipynb' if plan.shape == 'notebook' else 'py'}"

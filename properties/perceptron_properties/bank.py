@@ -56,8 +56,8 @@ def _crafted(width: int, bias: bool) -> Iterator[Case]:
         yield listed([[4, 0], [-4, 0], [-1, 1]], [1, -1, 1], [1, 2])
         yield listed([[-1, 1], [4, 0], [-4, 0]], [1, 1, -1], [1, 2])
         # One mistake in 25 or in 99 is still a mistake.
-        for pairs, last in (12, [-1, 1]), (49, [-2, 1]):
-            yield listed([[4, 0], [-4, 0]] * pairs + [last], [1, -1] * pairs + [1], [1, 1 - last[0]])
+        for pairs, far in (12, 4), (49, 12):
+            yield listed([[far, 0], [-far, 0]] * pairs + [[-1, 1]], [1, -1] * pairs + [1], [1, 2])
     yield cases.listed([[4, 1], [5, 1]], [1, -1], [-2, 9], width)  # some twenty passes with no gain to show
     if bias:
         square = np.pad([[0.0, 0], [0, 1], [1, 0], [1, 1]], ((0, 0), (0, width - 2)))

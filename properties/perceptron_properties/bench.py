@@ -132,8 +132,15 @@ class Bench:
             for turn in range(1, 8 if self.conventions.draws and self.conventions.watched else 0):
                 if reach in (0, 1):  # random draws may miss a point by bad luck
                     reach = self.passes(bank.long_haul(width, rows), HAUL_BUDGET, self.seed + turn)
-            self._reach[rows, width] = reach
+            self._reach[rows, width] = 2 if reach in (0, 1) and self._caps_its_visits(rows, width) else reach
         return self._reach[rows, width]
+
+    def _caps_its_visits(self, rows: int, width: int) -> bool:
+        """Such a cap is several passes over a few rows, and half as many over twice as many."""
+        if self.abilities.rows or rows <= 4:
+            return False
+        few, more = (self.passes(bank.long_haul(width, size), HAUL_BUDGET) or 0 for size in (2, 4))
+        return more >= 2 and 1.7 * more <= few <= 2.3 * more + 1
 
     def passes(self, haul: Case, budget: int, seed: int | None = None) -> int | None:
         """A pass adds each row once at most, so the counts of a long haul's two points bound its passes."""

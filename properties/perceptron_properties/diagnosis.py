@@ -1,7 +1,7 @@
 """Name the fault behind broken trials."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -119,32 +119,45 @@ def _pocket_fault(broken: Sequence[Trial], trials: Sequence[Trial]) -> str | Non
     walks = [t for t in trials if t.steps is not None and len(t.steps) > 3 and pocket.kept(t) is not None]
     if not walks:
         return None
-
-    def mostly(facts: list[bool]) -> bool:
-        return sum(facts) >= 0.9 * len(facts) > 0
-
-    def is_last(trial: Trial, weights: Array) -> bool:
-        return trial.steps is not None and bool(trial.same(trial.steps[-1], weights))
-
     held = [(t, np.array(t.run.pockets)) for t in walks if t.run.pockets and len(t.run.pockets) > 1]
-    if mostly([is_last(t, pockets[-1]) for t, pockets in held if t in broken]):
-        return "aliased-pocket"
-    if mostly([is_last(t, t.answer) for t in broken if t.answer is not None]) and not mostly(
-        [
-            bool((np.diff(t.errors(pockets[1:])[0][:, 0]) >= 0).all())
-            for t, pockets in held
-            if len(pockets) > 2
-        ]
-    ):
-        return "returns-last"
     long = [(t, pockets[1:]) for t, pockets in held if len(pockets) > 2]
-    if mostly([bool((np.diff(_test_errors(t, pockets)) <= 0).all()) for t, pockets in long]):
+    if _mostly(_is_last(t, pockets[-1]) for t, pockets in held if t in broken):
+        return "aliased-pocket"
+    rises = (np.diff(t.errors(pockets)[0][:, 0]) >= 0 for t, pockets in long)
+    answers = (_is_last(t, t.answer) for t in broken if t.answer is not None)
+    if _mostly(answers) and not _mostly(each.all() for each in rises):
+        return "returns-last"
+    if _mostly((np.diff(_test_errors(t, pockets)) <= 0).all() for t, pockets in long):
         return "peeks-at-test"
-    if mostly([bool((np.diff(t.errors(pockets)[1], axis=0) >= 0).all(axis=0).any()) for t, pockets in long]):
+    if _mostly((np.diff(t.errors(pockets)[1], axis=0) >= 0).all(axis=0).any() for t, pockets in long):
         return "inverted-pocket"
-    if mostly([_one_off_the_best(trial) for trial in broken if trial.steps is not None]):
+    if _mostly(_takes_all_below_a_score(t, pockets) for t, pockets in long if t in broken):
+        return "fixed-best-score"
+    if _mostly(_one_off_the_best(trial) for trial in broken if trial.steps is not None):
         return "stale-pocket"
-    return "fixed-best-score" if any(t in broken for t, _ in long) else None
+    return None
+
+
+def _mostly(facts: Iterable[object]) -> bool:
+    true = list(map(bool, facts))
+    return sum(true) >= 0.9 * len(true) > 0
+
+
+def _is_last(trial: Trial, weights: Array) -> bool:
+    """But for the bias, which may be a copy, and for an update that was cut short."""
+    if trial.steps is None:
+        return False
+    moved = (weights - trial.steps[-1])[:-1]
+    unseen = trial.frame.moves[:, :-1] * (trial.run.ended == "cut")
+    return bool((np.isclose(moved, 0) | np.isclose(moved, unseen)).all(axis=1).any())
+
+
+def _takes_all_below_a_score(trial: Trial, pockets: Array) -> bool:
+    assert trial.steps is not None
+    last = len(trial.steps) - 1
+    seen = trial.steps[[look for look in trial.run.looks or range(1, last) if look < last]]
+    passed_over = seen[~trial.same(seen[:, None], pockets).any(axis=1)]
+    return bool((trial.errors(passed_over)[1] >= trial.errors(pockets)[0].max(axis=0)).all(axis=0).any())
 
 
 def _test_errors(trial: Trial, pockets: Array) -> Array:

@@ -50,6 +50,8 @@ def readings(trial: Trial, step: int) -> Iterator[tuple[str, NDArray[np.bool_]]]
             "delta-step",
             same((np.where(trial.case.y > 0, 1, low) - scores)[:, None] * moves * share, moved),
         )
+    if same(moves, moved).any():  # in few dimensions, a point that was added may pass for what follows
+        return
     for part in (slice(None), slice(-1)) if len(before) > 2 else ():  # the bias may be spared
         factor = (after - moves)[:, part] @ before[part] / (before[part] @ before[part])
         decayed = before + moves

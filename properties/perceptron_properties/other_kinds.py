@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from perceptron_properties import bank
+from perceptron_properties import bank, replay
 from perceptron_properties.bench import Bench
 from perceptron_properties.cases import Array, Case, listed, scaled
 from perceptron_properties.diagnosis import never_worsens
@@ -79,8 +79,11 @@ def _adds_batches(trial: Trial) -> bool:
 def _slows_down(trial: Trial) -> bool:
     assert trial.steps is not None
     sizes, frame = [], trial.frame
-    for before, moved in zip(trial.steps[:8], np.diff(trial.steps[:9], axis=0), strict=False):
+    first = max(next(replay.illegal_steps(trial), 0) - 2, 0)
+    steps = trial.steps[first : first + 9]
+    for before, moved in zip(steps, np.diff(steps, axis=0), strict=False):
         wrong = frame.moves[frame.Z @ before <= frame.slack(before)]
+        wrong = np.vstack([wrong, wrong.sum(axis=0)])  # or all at once, as a batch
         sizes.append([np.abs(moved).max() / np.abs(move).max() for move in wrong if parallel(move, moved)])
     pairs = pairwise(sizes)
     return all(sizes) and all(min(later) <= max(earlier) * 1.001 for earlier, later in pairs)

@@ -140,3 +140,38 @@ def test_draws_from_secrets_follow_the_seed(checked):
 def test_points_that_are_named_with_a_b_are_no_bias(checked):
     source = FUNCTION.replace(", MORE", "").replace("X", "X_b").replace("PASSES", "99")
     assert checked(source).verdict == "pass"
+
+
+def test_letters_may_name_its_rate_and_its_passes(checked):
+    source = """
+        def estimate(data, l, n):
+            w = [0.0] * len(data[0])
+            for turn in range(n):
+                for *x, t in data:
+                    error = t - (sum(p * q for p, q in zip(w, [*x, 1])) >= 0)
+                    w = [p + l * error * q for p, q in zip(w, [*x, 1])]
+            return w
+        """
+    verdict = checked(source)
+    assert (verdict.verdict, verdict.conventions["budget"]) == ("pass", "passes"), verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("parameters", "right", "own"),
+    [
+        ("x_0", "    w =", "    X = np.insert(X, 0, x_0, axis=1)\n    w ="),
+        ("n_outputs", "X.shape[1]", "X.shape[1] * n_outputs"),
+        ("max_error", "w + t * x\n", "w + t * x\n        if sum(y * (X @ w) <= 0) <= max_error: break\n"),
+        ("activation_function", "t * (w @ x) <= 0", "activation_function.g(w @ x) != t"),
+    ],
+)
+def test_a_parameter_gets_the_value_that_leaves_a_plain_perceptron(checked, parameters, right, own):
+    source = FUNCTION.replace("MORE", parameters).replace("PASSES", "99").replace(right, own, 1)
+    verdict = checked(source)
+    assert verdict.verdict == "pass", verdict.reason
+
+
+def test_a_tolerance_that_its_own_call_turns_off_stays_off(checked):
+    source = with_parameter("allowed=1", "if sum(y * (X @ w) <= 0) <= allowed: break").replace("PASSES", "99")
+    assert checked(source).verdict == "fail"
+    assert checked(f"{source}\n{GATE}\ntrain(X, y, allowed=0)").verdict == "pass"

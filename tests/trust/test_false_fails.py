@@ -18,37 +18,15 @@ def correct(monkeypatch):
     return importlib.import_module("correct")
 
 
-ONCE_MISJUDGED = [
-    129,
-    226,
-    362,
-    383,
-    518,
-    818,
-    959,
-    3059,
-    3081,
-    20177,
-    20337,
-    30315,
-    30499,
-    30631,
-    3100,
-    3246,
-    5074,
-    5307,
-    6037,
-    6456,
-    6575,
-    6649,
-    6848,
-]
-ONCE_MISJUDGED += [40163, 41153]
-ONCE_MISJUDGED += [8014, 8022, 8026, 8109, 8357, 8442, 8616, 10051, 10450, 10539, 10554, 10741, 10794, 12079]
+ONCE_MISJUDGED = """
+129 226 362 383 518 818 959 3059 3081 3100 3246 5074 5307 6037 6456 6575 6649 6848 8014 8022 8026
+8109 8357 8442 8616 10051 10450 10539 10554 10741 10794 12079 20177 20337 30315 30499 30631 40163
+41153 50170 51053 51639
+"""
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [*range(20), *ONCE_MISJUDGED])
+@pytest.mark.parametrize("seed", [*range(20), *map(int, ONCE_MISJUDGED.split())])
 def test_a_correct_perceptron_passes(correct, seed, tmp_path):
     path = correct.write(correct.draw(seed), tmp_path)
     verdict = check(path, seed=seed)

@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from perceptron_spec.homework.calling import roles
+from perceptron_spec.homework.watching.hooks import Hooks
 from perceptron_spec.homework.watching.layouts import Layout
 from perceptron_spec.homework.watching.names import BIAS_NAME
 from perceptron_spec.homework.watching.probes import Data
@@ -67,8 +68,7 @@ class Call:
             "rate": "rate",
             "budget": "budget",
             "options": "struct('T', budget)",
-            "repeats": "1",
-            "seed": "1",
+            **dict.fromkeys(("repeats", "seed", "one"), "1"),
             "features": self._columns,
             "rows": "rows(X)",
         }.get(role, "false")
@@ -118,7 +118,7 @@ def plainest(function: Function, settings: Mapping[str, Any]) -> Call:
     kind = inspect.Parameter.POSITIONAL_ONLY
     stand_in.__signature__ = inspect.Signature([inspect.Parameter(name, kind) for name in names])  # type: ignore[attr-defined]
     fixed = {name: settings[own] for name, own in zip(names, function.inputs, strict=True) if own in settings}
-    (found,) = roles.parameters([stand_in], fixed, [False], lambda name: {})
+    (found,) = roles.parameters([stand_in], fixed, [False], Hooks())
     sources = tuple(literal(fixed[name]) if name in fixed else "" for name in names)
     return Call(function, tuple(each.role for each in found), sources, outputs=len(function.outputs))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from perceptron_spec.homework.watching.hooks import Hooks
 from perceptron_spec.homework.watching.names import BIAS_NAME
 from perceptron_spec.homework.watching.uses import NUMBER, Use
 
@@ -22,7 +23,8 @@ PATTERNS = {
     "positives": _WORD("pos(itive)?s?"),
     "other": r".*(sample_weight|class_weight|verbose|debug|plot|print|show|hook|callback|shuffle).*"
     r"|.*random|(is|use)_.*",
-    "tolerance": r"tol(erance)?|eps(ilon)?|margin",
+    "tolerance": r"tol(erance)?|eps(ilon)?|margin|(min|max|target|desired)_?(err(or)?|loss|mse)(_.*)?",
+    "one": rf"{_HOW_MANY}(outputs?|neurons)|outputs?_?(size|dim|count)",
     "seed": r".*seed|random_state",
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
@@ -43,7 +45,7 @@ PATTERNS = {
     + "|x(train|test|tr|te)|(train|test)x|"
     + _WORD("train|test"),
 }
-MADE_UP = {"activation", "classifier"}  # the roles for which it is handed a function of ours
+MADE_UP = {"activation", "activator", "classifier"}  # the roles for which it is handed a function of ours
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
 _NUMBERS = ("features", "rows", "budget", "rate", "repeats")
 _OPTIONAL = (
@@ -58,6 +60,7 @@ _OPTIONAL = (
     "negatives",
     "positives",
     "pocket",
+    "zero",
 )
 
 
@@ -80,17 +83,17 @@ def parameters(
     functions: Sequence[Callable[..., Any] | None],
     settings: dict[str, Any],
     skip_self: Sequence[bool],
-    uses_in: Callable[[str], Mapping[str, Use]],
+    hooks: Hooks,
 ) -> list[list[Parameter]]:
     """Those that we fill, for a constructor and the methods that follow it, or for one function."""
-    names = ("__init__" if isinstance(each, type) else getattr(each, "__name__", "") for each in functions)
     found = [
-        _parameters(each, settings, skips, uses_in(name))
-        for each, skips, name in zip(functions, skip_self, names, strict=True)
+        _parameters(each, settings, skips, hooks) for each, skips in zip(functions, skip_self, strict=True)
     ]
     every = [parameter for group in found for parameter in group]
     roles = {parameter.role for parameter in every}
-    changes: dict[Parameter, str] = {}
+    points = {parameter.name.replace("_", ""): parameter for parameter in every if parameter.role == "X"}
+    # Beside the points, `x0` is their bias input. Beside `x1`, it is one class of them.
+    changes = {points["x0"]: "one"} if "x0" in points and len(points) > 1 and "x1" not in points else {}
     vague = [
         parameter
         for parameter in next(filter(None, reversed(found)), [])
@@ -110,6 +113,12 @@ def parameters(
     starts = [parameter for parameter in every if parameter.role == "start"]
     changes |= {each: "bias start" for each in starts[1:] if BIAS_NAME.fullmatch(each.name)}
     changes |= {parameter: "other start" for parameter in starts[1:] if parameter not in changes}
+    if "budget" not in roles:
+        changes |= {p: "budget" for p in every if p.required and p.role == "unknown" and p.use == "laps"}
+    # All unknown numbers get one guess, so a mere factor among them gets a value of its own.
+    unknown = [p for p in every if p.required and changes.get(p, p.role) == "unknown"]
+    if any(each.use != "factor" for each in unknown):
+        changes |= {p: "one" for p in unknown if p.use == "factor" and p.name not in ("n", "N", "m")}
     recast = [[replace(p, role=changes.get(p, p.role)) for p in group] for group in found]
     return [
         [p for p in group if p.required or p.role in (*_OPTIONAL, "set") or _is_unset_path(p)]
@@ -131,7 +140,7 @@ def _likely_labels(
 
 def _by_use(role: str, use: Use | None) -> str:
     """What is done with it counts for more than its name."""
-    if use in ("activation", "classifier", "log", "generator") or (
+    if use in (*MADE_UP, "log", "generator") or (
         use in ("record", "tally") and role in ("unknown", *_NUMBERS)
     ):
         return use
@@ -145,19 +154,23 @@ def _is_unset_path(parameter: Parameter) -> bool:
 
 
 def _parameters(
-    function: Callable[..., Any] | None, settings: dict[str, Any], skip_self: bool, uses: Mapping[str, Use]
+    function: Callable[..., Any] | None, settings: dict[str, Any], skip_self: bool, hooks: Hooks
 ) -> list[Parameter]:
     try:
         declared = list(inspect.signature(function).parameters.values())[skip_self:] if function else []
     except (TypeError, ValueError):  # compiled, with no signature
         return [Parameter(name, name, True, False) for name in ("X", "y")]
-    found = []
+    name, found = getattr(function, "__name__", ""), []
+    uses = hooks.uses_in("__init__" if isinstance(function, type) else name)
     for each in declared:
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             required = each.default is each.empty
             role = "set" if each.name in settings else _role(each.name, each.default)
             use = uses.get(each.name)
             role = _by_use(role, use) if required and role != "set" else role
+            unfilled = type(each.default) in (int, float) and role in ("unknown", "tolerance", "other")
+            if unfilled and (name, each.name) in hooks.zeroed:
+                role = "zero"  # as in its own call, which may turn an early stop off
             value = settings.get(each.name, None if required else each.default)
             found.append(
                 Parameter(each.name, role, required, each.kind != each.POSITIONAL_ONLY, _hashable(value), use)

@@ -91,25 +91,25 @@ class Shape:
             )
         if role in ("start", "other start"):
             return STARTS[self.start or "flat"].format(w="w" if role == "start" else "(w * 0 + 1)")
+        activation = f"(lambda score: {self._side('score')})"
         return {
             **dict.fromkeys(("y", "test y"), (labels or "{y}").format(X=self.points(), y=self.labels())),
             "bias start": "b",
             "rate": "rate",
             "budget": "budget",
             "options": "{'T': budget}",
-            "repeats": "1",
-            "seed": "1",
-            "tolerance": "0",
+            **dict.fromkeys(("repeats", "seed", "one"), "1"),
+            **dict.fromkeys(("tolerance", "tally", "zero"), "0"),
             "features": columns,
             "rows": "len(y)",
             "path": "'train.dat'",
             "test path": "'test.dat'",
             "other": "False",
             "pocket": "True",
-            "activation": f"(lambda score: {self._side('score')})",
+            "activation": activation,
+            "activator": f"type('Step', (), dict(__getattr__=lambda *_: {activation}))()",
             "classifier": f"(lambda a, b: {self._side('np.dot(a, b)')})",
             "log": "__import__('io').StringIO()",
-            "tally": "0",
             "generator": "np.random",
             "label name": repr(self.label),
             "record": "[0] * (budget + len(y) + 1)",

@@ -15,6 +15,7 @@ from perceptron_spec.homework.finding.callables import reach, reads_files
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.watching.hooks import Hooks
+from perceptron_spec.homework.watching.names import BIAS_NAME
 from perceptron_spec.homework.watching.uses import NUMBER
 from perceptron_spec.homework.world.files import SEPARATORS
 
@@ -22,6 +23,7 @@ JOINS_LISTS = re.compile(r"\[-?1\.?0?\] *\+ *\w|[^\]] *\+=? *\[-?1\.?0?\]")  # `
 SHUFFLES_LISTS = re.compile(r"(?<!\.)\brandom\.shuffle|from random import .*shuffle")  # and so does this
 MAKES_ARRAYS = re.compile(r"loadtxt|genfromtxt|array\(|\.values\b|to_numpy")
 SPELT_OUT = re.compile(r"\[[2-9]\]|range\([2-9]\)")  # such code may take no notice of further features
+INNER_INDEX = re.compile(r"\]\[([-\d:]+)\]")  # as in `data[i][0]`
 ONE_POINT = re.compile(
     r"(partial_?)?(fit|train|learn|step|teach)_?(one|once|step|single|online)?", re.IGNORECASE
 )
@@ -34,9 +36,12 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         sizes = sizes.with_widths([len(inspect.signature(call.holder).parameters)])
     best = _search_shapes(base, call, sizes, text, tries)
     # What was taken for the labels by its place alone may be something else, after a table.
-    tabled = call.recast({each: "unknown" for each in call.having("y") if each.guessed})
-    if not best.found and tabled.roles != call.roles:
-        best = other if (other := _search_shapes(base, tabled, sizes, text, tries // 4)).found else best
+    tabled = call.recast(
+        {p: "one" if p.use == "factor" else "unknown" for p in call.having("y") if p.guessed}
+    )
+    if not (best.way.walk or best.perfect) and tabled.roles != call.roles:
+        other = _search_shapes(base, tabled, sizes, text, tries // 4)
+        best = other if other.found and other.quality > best.quality else best
     if best.way.walk and best.way.call and not best.lawful and SPELT_OUT.search(text):
         narrower = (replace(sizes, features=[width]) for width in (2, 3))
         others = (_search_shapes(base, call, each, text, 0, [best.way.call.shape.form]) for each in narrower)
@@ -143,18 +148,19 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
     fitting = [form for form in forms if all(fits for word, fits in apt.items() if word in form)]
     if JOINS_LISTS.search(text) or (SHUFFLES_LISTS.search(text) and not MAKES_ARRAYS.search(text)):
         fitting.sort(key=lambda form: "lists" not in form)
+    if {*INNER_INDEX.findall(text)} == {"0", "1"}:
+        fitting.sort(key=lambda form: "pairs" not in form)
     return fitting
 
 
 def _with_start_found(call: Call, hooks: Hooks) -> Call:
     """Whatever its name, a parameter that the function adds to is its start."""
-    if call.having("start"):
+    if not all(BIAS_NAME.fullmatch(each.name) for each in call.having("start")):
         return call
     moved = {site.variable.rpartition(".")[2] for site in hooks.sites.values() if site.moves and site.loops}
-    starts = (
-        each for each in call.having("unknown", "y") if f"{call.method or call.name}:{each.name}" in moved
-    )
-    return call.recast(dict.fromkeys(starts, "start"))
+    starts = [p for p in call.having("unknown", "y") if f"{call.method or call.name}:{p.name}" in moved]
+    biases = call.having("start") if starts else []  # beside it, `w0` is the bias
+    return call.recast(dict.fromkeys(starts, "start") | dict.fromkeys(biases, "bias start"))
 
 
 def _guesses(call: Call, text: str) -> list[str]:

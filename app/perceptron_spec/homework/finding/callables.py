@@ -42,7 +42,7 @@ def says_it_trains(call: Call) -> bool:
 def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> Iterator[Call]:
     """A function, or each method of a class and its constructor alone."""
     if not isinstance(target, type):
-        groups = roles.parameters([target], settings, [False], hooks.uses_in)
+        groups = roles.parameters([target], settings, [False], hooks)
         yield Call(name, target, None, groups, settings)
         return
     methods = [each for each, _ in inspect.getmembers(target, inspect.isroutine) if not each.startswith("_")]
@@ -50,7 +50,7 @@ def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> 
     def calling(*chain: str) -> Call:
         functions = [target, *(getattr(target, each, None) for each in chain)]
         unbound = [isinstance(inspect.getattr_static(target, each, None), FunctionType) for each in chain]
-        groups = roles.parameters(functions, settings, [False, *unbound], hooks.uses_in)
+        groups = roles.parameters(functions, settings, [False, *unbound], hooks)
         return Call(name, target, chain[-1], groups, settings, loader="".join(chain[:-1]))
 
     methods.sort(key=lambda each: "test" in each.lower())

@@ -56,6 +56,8 @@ def _may_be_misrun(attempt: Attempt, sizes: Sizes) -> bool:
         return True  # it may want a number of rows that we did not guess
     if not walk:
         return bool(call and "unknown" in call.roles)  # it may not train under the value that we guessed
+    if walk.fit[0] < 1 and attempt.error and call and any(each.guessed for each in call.having("y")):
+        return True  # what follows its points may be no labels
     if walk.fit[0] < 1 and call and "unknown" in call.roles:
         return _turns_on_a_guess(attempt.way, call)
     return walk.fit[0] == 1 and calm < 1 and bool(attempt.error and attempt.error.may_be_ours)
@@ -129,7 +131,9 @@ def _is_called(way: Way, chosen: Iterable[Found]) -> bool:
         called = callables.reach(way.call, hooks) - {way.call.method or way.call.name}
         return not named_as(way) and any((call.method or call.name) in called for call in whole)
     scopes = {hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
-    return any(call.title in scopes for call in whole)
+    sweeps = (each.way.walk for each in chosen if each.abilities.sweeps and way.serving.own)
+    once = any(walk and way.walk and way.walk.drivers == walk.drivers for walk in sweeps)
+    return once or any(call.title in scopes for call in whole)
 
 
 def _named_apart(found: list[Found]) -> list[Found]:
@@ -148,6 +152,7 @@ def _preference(attempt: Attempt) -> tuple[object, ...]:
     return (
         not OTHER_KIND.search(title(way)),
         attempt.perfect,
+        not OTHER_MODEL.search(title(way)),
         attempt.quality.up_to("legal"),
         attempt.sure or bool(call and named_as(way)),  # only a call shows a pocket's or a mean's answer
         not (attempt.perfect and call and "unknown" in call.roles and not named_as(way)),

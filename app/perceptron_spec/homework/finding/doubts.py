@@ -8,7 +8,7 @@ from perceptron_properties.runs import LAWFUL
 from perceptron_spec.homework.calling.roles import MADE_UP
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.callables import reach
-from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS, VOTED, algorithm_named
+from perceptron_spec.homework.watching.names import NTU_FILE, OTHER_KIND, SPLITS, VOTED, algorithm_named
 from perceptron_spec.homework.watching.views import is_dual, is_history
 from perceptron_spec.homework.watching.walks import LUCKY
 from perceptron_spec.homework.world.files import LABELS
@@ -37,6 +37,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (UNNAMED, "updates-on-right", "integer-weights", "raises"), "it reads whole numbers only"
     if walk and walk.fit[0] < 1 and (len(way.serving.columns) > 2 or abs(walk.layout.scale) != 1):
         yield (UNNAMED, "updates-on-right"), "its columns or its bias input had to be guessed"
+    if way.reruns and walk and walk.fit[0] < 0.1 and not NTU_FILE.search(text):
+        yield [UNNAMED], "its file may be laid out in a way that we did not try"
     if way.reruns and walk and is_dual(walk.variables[0]):
         yield ["updates-on-right"], "only its counts were seen, and not the points that it read"
     if text and not walk:
@@ -50,6 +52,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     sites = [way.world.current.hooks.sites[site] for site in walk.updates] if walk else []
     if way.reruns and not any(site.index for site in sites):
         yield ["frozen-bias"], "its bias input may be 0 on purpose, as some questions ask"
+    if any(site.rounds for site in sites):
+        yield (UNNAMED, "decay", "updates-on-right", "frozen-bias"), "it rounds its weights"
     if walk and walk.grows:
         yield OF_ENDING, "it trains many times, with budgets that differ"
     if way.call and walk and not (walk.drivers or way.call.shape.singly):

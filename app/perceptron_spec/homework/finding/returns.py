@@ -10,6 +10,7 @@ import numpy as np
 from perceptron_properties.runs import Run
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework.calling import answers
+from perceptron_spec.homework.calling.calls import Call
 from perceptron_spec.homework.calling.shapes import FORMS, ONES
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.abilities import named_as
@@ -99,19 +100,22 @@ def with_predictions(way: Way) -> Way:
     run, outcome = way.follow(replace(data, budget=3), 400, DISCOVERY_PATIENCE)
     if not run.weights:
         return way
-    right = np.where(data.X @ run.weights[:-1] + run.weights[-1] > 0, 1, -1).tolist()
+    sets = data.X, data.X / 256  # on small points, only the right bias input will do
+    right = [np.where(X @ run.weights[:-1] + run.weights[-1] > 0, 1, -1).tolist() for X in sets]
     form, labels = FORMS[call.shape.form]
     if not labels or "class" in call.shape.form:
         form = "{X}.tolist()" if "lists" in call.shape.form else "{X}"
-    readable = []
+    nearly: list[Call] = []
+    readable: list[Call] = []
     way.world.current.use(Watch(way.world.current.hooks, 10**6))
     for method in sorted(methods, key=lambda name: name != "predict"):
-        for ones in dict.fromkeys((call.shape.ones, "", "first", "last")):
+        for ones in dict.fromkeys((call.shape.ones, *ONES)):
             points = form.format(X=ONES[ones].format(X="X"))
             for source in f"model.{method}({points})", f"[model.{method}(x) for x in {points}]":
                 predicting = replace(call, predict=source)
-                said = predicting.predictions(outcome.names, data.X)
-                if said == right:
+                said = [predicting.predictions(outcome.names, X) for X in sets]
+                if said == right and all(f".{method}(" in each.predict for each in nearly):
                     return replace(way, call=predicting)
-                readable += [predicting] if said and method == "predict" and ones == call.shape.ones else []
-    return replace(way, call=readable[0]) if readable else way
+                nearly += [predicting] * (said[0] == right[0])
+                readable += [predicting] * bool(said[0] and method == "predict" and ones == call.shape.ones)
+    return replace(way, call=[*nearly, *readable, call][0])

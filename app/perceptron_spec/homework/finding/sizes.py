@@ -10,6 +10,7 @@ from perceptron_spec.homework.watching.probes import ROWS
 from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SPARSE
 
 MOST_ROWS, MOST_FEATURES = 1000, 30
+MOST_SHAPED_ROWS = 2000  # in an array's shape; elsewhere that is a number of experiments
 _WORD = r"""['"](?!__main__)([^'"\s.]+)['"]"""
 LABEL_WORD = re.compile(
     rf"(?:[!=]|(?:class|label|positive)\w* *)= *{_WORD}"
@@ -52,9 +53,9 @@ class Sizes:
         ]
         # `randint(0, 399)` draws from 400.
         rounded = (n + (n % 50 == 49 or n & (n + 1) == 0) for n in numbers)
-        counts = sorted(
-            (n for n in rounded if ROWS < n <= MOST_ROWS), key=lambda n: (n not in (400, 500, 100), n)
-        )
+        shaped = {int(n) for n in re.findall(r"(?:ones|zeros|reshape)\([(\[ ]*(\d{4}) *,", text)}
+        fitting = (n for n in rounded if ROWS < n <= (MOST_SHAPED_ROWS if n in shaped else MOST_ROWS))
+        counts = sorted(fitting, key=lambda n: (n not in (400, 500, 100), n))
         sparse = bool(READS_SPARSE.search(text))
         commas = re.search(r"""split\(['"],['"]|csv\.reader""", text)
         words = dict.fromkeys(filter(None, chain.from_iterable(LABEL_WORD.findall(text))))

@@ -46,6 +46,7 @@ class Site:
     moves: bool = False  # it adds more than a constant, so it might be an update
     writes: bool = False  # it adds, or has a function work on the old value
     selects: bool = False  # it picks one of several values, as `min` does
+    rounds: bool = False  # to some number of decimal places
     steers: tuple[bool, ...] = ()  # for each of its loops, whether something else there may read it
     elementwise: frozenset[str] = frozenset()  # the names in the subscript
 
@@ -67,6 +68,7 @@ class Hooks:
     uses: dict[str, dict[str, Use]] = field(default_factory=dict)  # of the names in each
     views: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # see views.py
     levels: list[float] = field(default_factory=list)  # the numbers that a score may be compared with
+    zeroed: set[tuple[str, str]] = field(default_factory=set)  # each function that it calls with `keyword=0`
     zero_input: bool = False  # it names a bias input of 0, as some questions ask
     padding: int = 0  # the empty rows that a pass may go through beside the points
     largest: int = 10  # of the numbers that it spells out

@@ -9,6 +9,7 @@ from typing import Any
 from perceptron_spec.homework.watching.hooks import Hooks, Loop, Site
 from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.watching.syntax import (
+    aliases,
     changed_by,
     counts,
     counts_to_a_cap,
@@ -18,9 +19,11 @@ from perceptron_spec.homework.watching.syntax import (
     longest_array,
     names_in,
     root_of,
+    rounds_to_places,
     surely_read,
     tests_a_number,
     turn_weight,
+    zeroed,
 )
 from perceptron_spec.homework.watching.uses import uses
 from perceptron_spec.homework.watching.views import LAST, views
@@ -52,6 +55,9 @@ def instrument(
     hooks.views |= views(whole)
     hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
     hooks.padding = max(hooks.padding, longest_array(whole))
+    hooks.zeroed.update(zeroed(whole))
+    for name, function in aliases(whole):
+        hooks.calls.setdefault(name, set()).add(function)
     blocks = list(map(_Block(hooks, file, mute_drawing).statement, body))
     _count_comprehensions(whole)
     return blocks
@@ -219,6 +225,7 @@ class _Block:
             steers = self.steers(node, root) if moves or recurs else ()
             selects = any(isinstance(each, ast.IfExp) or last_name(each) in ("min", "max") for each in parts)
             facts = {"recurs": recurs, "adds": adds, "moves": moves, "steers": steers, "selects": selects}
+            facts["rounds"] = any(map(rounds_to_places, parts))
             called = isinstance(value, ast.Call) and last_name(value.func) not in _COPIES
             # Reading it early is safe only where the statement is sure to read it too.
             certain = isinstance(node, ast.AugAssign) or ast.dump(root) in map(

@@ -72,13 +72,14 @@ def best_layout(
     lengths = np.linalg.norm(moves[:, None, :-1], axis=2) / np.linalg.norm(z, axis=1).clip(1e-300)
     sizes = lengths / (np.median(np.abs(rates)) or 1)
     steady = (np.abs(sizes[..., None] - [0.5, 1, 2]) < 1e-4).any(axis=2)
+    in_step = np.isclose(np.abs(moves[:, -1:]), abs(ratio) * lengths, rtol=0.01, atol=0)  # is its bias
     batch = (np.abs(angles).max(axis=1) < EXACT).any()
 
     def legal(scale: float, level: float = 0.0) -> float:
         scores = raw[:-1, :-1] @ z.T + (raw[:-1, -1:] * scale - level) * data.y
         wrong = scores <= 1e-6 * np.abs(scores).max(axis=1, keepdims=True)
         agrees = (moves[:, -1:] * scale * data.y > 0) | (position == "absent")
-        added = (angles > EXACT) & agrees & steady
+        added = (angles > EXACT) & agrees & steady & in_step
         fits = (added & wrong).any(axis=1)
         for ties in () if fits.all() else (True, data.y > 0, data.y < 0):
             among = wrong & ((scores < 0) | ties)

@@ -13,6 +13,7 @@ WEIGHTS_NAME = re.compile(
     r"(.*[_.:])?(w|ws|weights?|theta|th|beta|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?",
     re.IGNORECASE,
 )
+THRESHOLD = re.compile("thresh", re.IGNORECASE)
 ZERO_INPUT = re.compile(
     r"(?<![a-z])x_?0\w* *(=|to|\.append\()[ \[]*0(?!\.0*[1-9])|\b0 *\* *np\.ones", re.IGNORECASE
 )

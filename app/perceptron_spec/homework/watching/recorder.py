@@ -101,6 +101,8 @@ class Recorder(Watch):
         if seen is None:
             return None
         if switch not in self.walk.updates:
+            if self.script and not steps.count and self._had_no_need_to_move():
+                return self._end("returned")  # the next walk may be on another file
             steps.begin(part, seen)
             if steps.over:
                 self._close_pocket()
@@ -115,6 +117,9 @@ class Recorder(Watch):
                 self.open_ended = self._in_open_loop(self.walk.drivers.intersection(self.active_loops()))
                 self._end("cut")
         return None
+
+    def _had_no_need_to_move(self) -> bool:
+        return bool(self.walk.drivers) and self.walk.drivers <= self.turned and self.least_score() >= 0
 
     def _pocketed(self, switch: int, value: Any) -> None:
         if self.steps.over:

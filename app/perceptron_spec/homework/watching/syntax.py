@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 _SLOW = {
     **dict.fromkeys(("drop", "concat", "accuracy_score"), 200),
@@ -80,6 +80,13 @@ def changed_by(name: str, node: ast.stmt) -> ast.expr | None:
     return root_of(method.value)[0] if isinstance(method, ast.Attribute) and method.attr == name else None
 
 
+def rounds_to_places(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Call) or last_name(node.func) not in ("round", "around"):
+        return False
+    places = [*node.args, *(each.value for each in node.keywords)][-1:]
+    return any(isinstance(each, ast.Constant) and each.value for each in places)
+
+
 def counts(node: ast.AST) -> Iterator[int]:
     """The numbers that it spells out, but for those that it hands to a library."""
     if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
@@ -102,19 +109,39 @@ def looked_up(tree: ast.AST) -> list[str]:
     return list(dict.fromkeys(word for *_, word in sorted(read)))
 
 
+def _settings(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    """Each name that is assigned or has a default, with the value."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign):
+            yield from zip(
+                map(last_name, flat_targets(node.targets)), flat_targets([node.value]), strict=False
+            )
+        elif isinstance(node, ast.arguments):
+            yield from zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
+
+
+def aliases(tree: ast.AST) -> set[tuple[str, str]]:
+    """The other names of its functions, as in `self.activation = self.sigmoid`, each with the function's."""
+    functions = {each.name for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)}
+    pairs = {(name, last_name(value)) for name, value in _settings(tree) if name}
+    direct = {(name, value) for name, value in pairs if value in functions and name not in functions}
+    return direct | {(name, function) for name, value in pairs for each, function in direct if each == value}
+
+
+def zeroed(tree: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each function that it calls with a keyword of 0, and that keyword."""
+    for call in (each for each in ast.walk(tree) if isinstance(each, ast.Call)):
+        zeros = (each.arg for each in call.keywords if ast.unparse(each.value) in ("0", "0.0"))
+        yield from ((last_name(call.func), name) for name in zeros if name)
+
+
 def levels(tree: ast.AST) -> Iterator[float]:
     """The small numbers that something is compared with, directly or by name, or that are named so."""
     tests = (each for each in ast.walk(tree) if isinstance(each, ast.Compare))
     ordering = (test for test in tests if not isinstance(test.ops[0], ast.Eq | ast.NotEq))
     compared = [side for test in ordering for side in (test.left, *test.comparators)]
     names, values = set(map(last_name, compared)), compared[:]
-    for node in ast.walk(tree):
-        pairs: Iterable[tuple[str, ast.expr]] = []
-        if isinstance(node, ast.Assign):
-            pairs = zip(map(last_name, flat_targets(node.targets)), flat_targets([node.value]), strict=False)
-        elif isinstance(node, ast.arguments):
-            pairs = zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
-        values += [value for name, value in pairs if name in names or re.search("thresh|theta", name, re.I)]
+    values += [v for name, v in _settings(tree) if name in names or re.search("thresh|theta", name, re.I)]
     numbers = (each.value for each in values if isinstance(each, ast.Constant))
     return (
         float(n) for n in numbers if isinstance(n, int | float) and not isinstance(n, bool) and 0 < n <= 5

@@ -2,17 +2,29 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, get_args
 
-from perceptron_spec.homework.watching.syntax import last_name
+from perceptron_spec.homework.watching.syntax import last_name, names_in
 
 # Where a name has several, the later counts.
 Use = Literal[
-    "factor", "tally", "record", "count", "size", "sequence", "log", "generator", "activation", "classifier"
+    "factor",
+    "tally",
+    "record",
+    "laps",
+    "count",
+    "size",
+    "sequence",
+    "log",
+    "generator",
+    "activation",
+    "activator",
+    "classifier",
 ]
 _RANKS = {use: rank for rank, use in enumerate(get_args(Use))}
-NUMBER: tuple[Use, ...] = ("count", "size")
+NUMBER: tuple[Use, ...] = ("laps", "count", "size")
+_SHOWS = ("print", "format", "str")
 _BY_METHOD: dict[str, Use] = {
     "write": "log",
     "append": "record",
@@ -20,10 +32,28 @@ _BY_METHOD: dict[str, Use] = {
 }
 
 
-def uses(nodes: Iterable[ast.AST]) -> dict[str, Use]:
+def uses(nodes: Sequence[ast.AST]) -> dict[str, Use]:
     """An attribute's name has a dot before it."""
-    found = [(name, use) for node in nodes for value, use in _used(node) if (name := _name(value))]
+    laps = [node.iter for node in nodes if isinstance(node, ast.For) and _only_repeats(node)]
+    found: list[tuple[str, Use]] = [
+        (name, "laps" if use == "count" and node in laps else use)
+        for node in nodes
+        for value, use in _used(node)
+        if (name := _name(value))
+    ]
     return dict(sorted(found, key=lambda pair: _RANKS[pair[1]]))
+
+
+def _only_repeats(loop: ast.For) -> bool:
+    """Whether it runs another loop again and again, and looks nothing up by its own counter."""
+    inner = [each for part in loop.body for each in ast.walk(part)]
+    calls = (each for each in inner if isinstance(each, ast.Call) and last_name(each.func) not in _SHOWS)
+    keys = [
+        *(each.slice for each in inner if isinstance(each, ast.Subscript)),
+        *(a for c in calls for a in c.args),
+    ]
+    looks_up = any(last_name(loop.target) in names_in(key) for key in keys)
+    return not looks_up and any(isinstance(each, ast.For) for each in inner)
 
 
 def _name(value: ast.AST) -> str:
@@ -48,6 +78,8 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
     elif isinstance(node, ast.Call):
         if len(node.args) in (1, 2):
             yield node.func, "activation" if len(node.args) == 1 else "classifier"
+        if isinstance(node.func, ast.Attribute) and "activ" in last_name(node.func.value).lower():
+            yield node.func.value, "activator"  # an object whose method is the activation
         name = last_name(node.func)
         for argument in node.args if name in ("range", "zeros", "ones", "rand", "randn") else ():
             parts = [argument.left, argument.right] if isinstance(argument, ast.BinOp) else [argument]

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from perceptron_spec.homework.watching.layouts import Layout, Position, best_layout, positions
-from perceptron_spec.homework.watching.names import BIAS_NAME, WEIGHTS_NAME, own_name
+from perceptron_spec.homework.watching.names import BIAS_NAME, THRESHOLD, WEIGHTS_NAME, own_name
 from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.steps import State, Steps
 from perceptron_spec.homework.watching.updates import idle, steers, steps_along_points, update_sites
@@ -164,6 +164,8 @@ def _best_reading(
             layout, fit = best_layout(
                 position, steps.states, data, bool(WEIGHTS_NAME.fullmatch(variable)), survey.hooks.levels
             )
+            if THRESHOLD.search(bias) and not bias_updates:
+                layout = replace(layout, scale=-1.0)
             if _input_is_zero(survey, updates, steps.states, position):
                 layout = Layout(position, 0.0)
                 bare = [(tuple(layout.read(state)[:-1]), (0.0,)) for state in steps.states]

@@ -67,6 +67,10 @@ def restore_pandas(pandas: Any) -> None:
         row = isinstance(other, dict | pandas.Series) and table.ndim == 2
         return pandas.concat([table, pandas.DataFrame([other]) if row else other], ignore_index=ignore_index)
 
+    def drop(table: Any, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
+        return by_keyword(table, labels, axis=axis, **options)
+
+    by_keyword, pandas.DataFrame.drop = pandas.DataFrame.drop, drop
     pandas.np = np
     pandas.Series.__getitem__ = by_label_or_place
     pandas.options.future.infer_string = False  # a column of words used to take numbers in their place
