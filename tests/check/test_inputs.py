@@ -175,3 +175,21 @@ def test_a_tolerance_that_its_own_call_turns_off_stays_off(checked):
     source = with_parameter("allowed=1", "if sum(y * (X @ w) <= 0) <= allowed: break").replace("PASSES", "99")
     assert checked(source).verdict == "fail"
     assert checked(f"{source}\n{GATE}\ntrain(X, y, allowed=0)").verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    "names", [("entradas", "saidas", "taxa_aprendizado", "numero_epocas"), ("I", "T", "tasa", "iteraciones")]
+)
+def test_its_parameters_may_be_named_in_portuguese_or_spanish(checked, names):
+    verdict = checked(
+        """
+        import numpy as np
+        def treinar({0}, {1}, {2}, {3}):
+            pesos = np.zeros({0}.shape[1])
+            for _ in range({3}):
+                for x, t in zip({0}, {1}):
+                    pesos = pesos + {2} * t * x * (t * (pesos @ x) <= 0)
+            return pesos
+        """.format(*names)
+    )
+    assert (verdict.verdict, verdict.conventions["rate"]) == ("pass", "given"), verdict.reason

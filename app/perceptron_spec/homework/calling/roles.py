@@ -13,9 +13,13 @@ from perceptron_spec.homework.watching.uses import NUMBER, Use
 
 _COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
 _HOW_MANY = r"(n|num|number|no|nb|count|size|len|total)_?(of_)?"
-_UNITS = r"(epoch|iter|itr|iteration|update|round|sweep|loop|cycle|correction)s?|pass(es)?|steps"
+_UNITS = (
+    r"(epoch|iter|itr|iteration|update|round|sweep|loop|cycle|correction)s?|pass(es)?|steps"
+    r"|epocas?|iterac(ao|oes|ion|iones)"
+)
 _WORD = r"(.*_)?({})(_.*)?".format
-# The first pattern that matches the whole name, in snake case, gives the role.
+# The first pattern that matches the whole name, in snake case, gives the role. Some words are Spanish or
+# Portuguese.
 PATTERNS = {
     "path": r".*(path|file|fname|url).*",
     "label name": r"(label|target|output|class|y)_?(col(umn)?_?)?(col(umn)?|name|key)",
@@ -29,21 +33,22 @@ PATTERNS = {
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
     "rate": r"(eta|eta0|l?r|[a-z]?_?rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
-    r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning",
+    r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning(_.*)?|(taxa|tasa)(_.*)?",
     "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
     r"|(.*_)?times|t|t_max|max_t|limit|budget|bound",
     "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size"
-    rf"|{_HOW_MANY}(features?|inputs?|weights|cols?|columns?)"
+    rf"|{_HOW_MANY}(features?|inputs?|attributes?|entradas|weights|cols?|columns?)"
     r"|(input|feature|weight|w|col|column)s?_?(vec(tor)?_)?(size|len|length|num|count)",
-    "rows": rf"{_HOW_MANY}(samples?|rows?|points?|data|examples?|train|test)(_.*)?"
+    "rows": rf"{_HOW_MANY}(samples?|rows?|points?|patterns?|instances?|data|examples?|train|test)(_.*)?"
     r"|(data|sample|row|train(ing)?|test)_?(size|num|len|length|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
-    "start": _WORD("w|w0|ws|weights?|theta|th|beta|coef|start") + "|init(ial)?",
+    "start": _WORD("w|w0|ws|weights?|pesos|theta|th|beta|coef|start") + "|init(ial)?",
     "y": _WORD("y[sn]?|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
-    + "|y(train|test|tr|te)|(train|test)y",
+    + "|y(train|test|tr|te)|(train|test)y|"
+    + _WORD("expected|sal?idas?|rotulos?|etiquetas?|desejad[ao]s?|desead[ao]s?"),
     "X": _WORD("x[sn]?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|table|set|df")
     + "|x(train|test|tr|te)|(train|test)x|"
-    + _WORD("train|test"),
+    + _WORD("train|test|entries|patterns|instances|entradas|amostras|muestras|da[dt]os|treino"),
 }
 MADE_UP = {"activation", "activator", "classifier"}  # the roles for which it is handed a function of ours
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")

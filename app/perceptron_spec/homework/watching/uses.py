@@ -81,6 +81,7 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         if isinstance(node.func, ast.Attribute) and "activ" in last_name(node.func.value).lower():
             yield node.func.value, "activator"  # an object whose method is the activation
         name = last_name(node.func)
+        yield from ((argument, "sequence") for argument in node.args if name in ("zip", "enumerate"))
         for argument in node.args if name in ("range", "zeros", "ones", "rand", "randn") else ():
             parts = [argument.left, argument.right] if isinstance(argument, ast.BinOp) else [argument]
             yield from ((part, "count" if name == "range" else "size") for part in parts)
