@@ -1,6 +1,8 @@
-// A perceptron that speaks the protocol, and shows its steps.
+// A perceptron that speaks the protocol, and shows its steps. It needs Node.js 26.
 //
 //     perceptron-spec check --command "node examples/pla.js"
+
+import { createInterface } from "node:readline";
 
 function train({ X, y, start, rate, budget, max_steps }) {
   let w = start;
@@ -22,6 +24,4 @@ function train({ X, y, start, rate, budget, max_steps }) {
 
 const send = (message) => console.log(JSON.stringify(message));
 send({ protocol: 1, learners: [{ name: "pla", takes: ["start", "rate", "budget"], sweeps: true }] });
-require("readline")
-  .createInterface({ input: process.stdin })
-  .on("line", (line) => send(train(JSON.parse(line))));
+for await (const line of createInterface({ input: process.stdin })) send(train(JSON.parse(line)));

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
+lazy import pytest
+
 from perceptron_properties.laws import LAWS
 from perceptron_properties.verdict import Algorithm, Verdict
 from perceptron_spec.assignment import load_assignment
@@ -47,8 +49,6 @@ def law_tests(target: Target, **options: Any) -> Callable[[str], None]:
 
     A law that is waived or does not apply is skipped, with the reason. An undecided verdict fails every test.
     """
-    import pytest
-
     verdict_once = cache(lambda: check(target, **options))
     algorithm = options.get("algorithm")
     laws = [law.id for law in LAWS.values() if not algorithm or algorithm in law.algorithms]

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, field
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.containment import Limits
 from perceptron_spec.errors import UsageError
+lazy from perceptron_properties.laws import LAWS
 
 FORMAT = 1
 OWN_LAW = "assignment"  # The id under which its own rules are reported, beside the laws.
@@ -85,8 +86,6 @@ def load_assignment(name_or_path: str | Path) -> Assignment:
 
 def law_points(assignment: Assignment, algorithm: Algorithm) -> dict[str, float]:
     """What each law of an algorithm is worth: 1 each, unless the assignment lists those that count."""
-    from perceptron_properties.laws import LAWS
-
     own = [law.id for law in LAWS.values() if algorithm in law.algorithms] + [OWN_LAW]
     return {law: assignment.points.get(law, 0) if assignment.points else 1 for law in own}
 

@@ -20,6 +20,9 @@ from perceptron_spec.homework.source import Unreadable, read_source, siblings
 from perceptron_spec.options import Options
 from perceptron_spec.protocol import Hello
 from perceptron_spec.verdicts import in_child, judged
+lazy from perceptron_properties.reference_learner import reference_learner
+lazy from perceptron_spec.homework.child import examine
+lazy from perceptron_spec.octave import check_octave
 
 SUFFIXES = (".py", ".ipynb", ".m")
 
@@ -27,8 +30,6 @@ SUFFIXES = (".py", ".ipynb", ".m")
 def check_target(target: str | None, options: Options) -> Verdict:
     """A target as the command line has it."""
     if target is None:
-        from perceptron_properties.reference_learner import reference_learner
-
         names = [options.algorithm] if options.algorithm else get_args(Algorithm)
         learners = [reference_learner(name) for name in names]
         return judged(Hello(1), learners, replace(options, assignment=None), target="the reference")
@@ -68,8 +69,6 @@ def _check_file(
     entry = entry or (options.assignment.entry if options.assignment else None)
     shown = str(path) if others is None else path.relative_to(root).as_posix()
     if path.suffix.lower() == ".m":
-        from perceptron_spec.octave import check_octave
-
         return check_octave(path, others, root, entry, options, shown)
     try:
         text = read_source(path)
@@ -87,8 +86,6 @@ def _check_file(
 
 def check_object(target: Callable[..., Any], options: Options) -> Verdict:
     """A function or class of the caller's own, in the caller's process."""
-    from perceptron_spec.homework.child import examine
-
     name = getattr(target, "__name__", "learner")
     name, module = name if name.isidentifier() else "learner", getattr(target, "__module__", "__main__")
     job = options.job(importing=f"from {module} import {{name}}" if module != "__main__" else "")

@@ -68,7 +68,9 @@ def _snippet(command: str, at: int, learner: Learner, example: Counterexample) -
     start = example.start if "start" in learner.abilities.takes else None
     request = Request(X, y, example.seed, 400, start, example.rate, example.budget, learner=at)
     if "queries" in learner.abilities.takes:
-        request = msgspec.structs.replace(request, queries=Case(np.array(X), np.array(y)).queries.tolist())
+        request = msgspec.structs.replace(
+            request, queries=Case(np.array(X), np.array(y, float)).queries.tolist()
+        )
     return f"echo '{msgspec.json.encode(request).decode()}' | {command}"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 
@@ -15,7 +15,6 @@ GREETING_SECONDS = 20.0  # of CPU time, with its imports
 REPLY_SECONDS = 3.0
 LARGEST = 1e100
 QUOTED = 200  # characters of a bad line
-T = TypeVar("T")
 
 
 class Hello(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -66,7 +65,7 @@ def replies(child: Child, requests: Sequence[bytes], count: int, patience: float
         raise Gone(f"{died}{said}") from None
 
 
-def _decode(line: bytes, kind: type[T]) -> T:
+def _decode[T](line: bytes, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(line, type=kind)
     except (ValueError, RecursionError) as error:

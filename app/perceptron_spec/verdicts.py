@@ -14,6 +14,7 @@ from perceptron_spec.containment import Child, Died
 from perceptron_spec.errors import UsageError
 from perceptron_spec.options import Options
 from perceptron_spec.protocol import Hello, greet
+lazy from perceptron_spec.homework.finding.report import to_install
 
 _WORST_FIRST = ("fail", "undecided", "pass")
 
@@ -80,8 +81,6 @@ def _judge(learner: Learner, learners: Sequence[Learner], options: Options) -> J
     required = assignment.conventions if assignment else None
     judgement = judge(learner, algorithm=wanted, seed=options.seed, required=required, waive=options.waive)
     if judgement.learner.verdict == "fail" and abilities.needs:
-        from perceptron_spec.homework.finding.report import to_install
-
         return Judgement(
             changed(judgement.learner, verdict="undecided", reason=to_install(abilities.needs)), [], []
         )

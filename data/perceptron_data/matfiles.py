@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from scipy.io import loadmat
 
 from perceptron_data.dataset import DataError, Dataset, signs, spell
 from perceptron_reference.hinton import stack
@@ -16,8 +17,6 @@ CLASSES = ("neg_examples_nobias", "pos_examples_nobias")
 
 def read_mat(path: Path, like: Dataset | None = None) -> Dataset:
     """The dataset in this file. A course file gives its negatives first, with the course's start and ties."""
-    from scipy.io import loadmat
-
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error")  # of an unreadable variable, loadmat only warns

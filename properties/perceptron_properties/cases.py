@@ -51,7 +51,7 @@ class Case:
         """Points to predict: its first few, and others."""
         return np.vstack([self.X[:4], held_out(self.X[-4:])])
 
-    def take(self, rows: Sequence[int]) -> "Case":
+    def take(self, rows: Sequence[int]) -> Case:
         """The same case on these rows, which may repeat. An overlap is kept only if all its rows are."""
         index = list(rows)
         overlap = None

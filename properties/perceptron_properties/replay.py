@@ -70,7 +70,7 @@ def visits(trial: Trial, passes: Iterable[Sequence[int]], ties: str, restart: bo
 
 def changes(states: Array) -> Array:
     """The states without repeats in a row."""
-    return states[np.append(True, (states[1:] != states[:-1]).any(axis=1))]  # type: ignore[no-any-return]
+    return np.asarray(states[np.append(True, (states[1:] != states[:-1]).any(axis=1))])
 
 
 def reproduces(trial: Trial, states: Array, whole: bool) -> bool:
@@ -111,10 +111,8 @@ def legal_rows(trial: Trial) -> NDArray[np.bool_]:
     fits: NDArray[np.bool_] = (np.abs(moved - moves) <= room).all(axis=2)
     if trial.rule.half:
         fits |= (np.abs(moved - moves / 2) <= room).all(axis=2) & (scores >= -slack)
-    overflowed: NDArray[np.bool_] = (
-        np.abs(before).max(axis=1, keepdims=True) > 1e50
-    )  # as the delta rule may, by right
-    return fits & (scores <= slack) | overflowed
+    overflowed = np.abs(before).max(axis=1, keepdims=True) > 1e50  # as the delta rule may, by right
+    return np.asarray(fits & (scores <= slack) | overflowed)
 
 
 def illegal_steps(trial: Trial) -> Iterator[int]:

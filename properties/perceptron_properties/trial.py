@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
-from typing import Any, Generic, Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +15,6 @@ from perceptron_properties.verdict import Algorithm
 
 TOLERANCE = 1e-5  # relative, and wide enough for float32
 GRID = 2.0**12  # arithmetic on whole multiples of 1/GRID is exact
-T = TypeVar("T")
-
-
-class once(Generic[T]):
-    """`functools.cached_property` without the lock that it takes before Python 3.12."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self.compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, instance: Any, owner: type | None = None) -> T:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
-        return value
 
 
 @dataclass(frozen=True)
@@ -93,23 +80,23 @@ class Frame:
         self.least = eta / 2 if rule.half else eta
         self.most = eta * rows if rule.algorithm == "batch" and rule.divisor != "mistakes" else eta
 
-    @once
+    @cached_property
     def unit_separator(self) -> Array:
         assert self.case.separator is not None
         separator = self.case.separator * self.to_textbook
         return np.asarray(separator / np.linalg.norm(separator))
 
-    @once
+    @cached_property
     def margin(self) -> float:
         return float((self.z @ self.unit_separator).min())
 
-    @once
+    @cached_property
     def generous(self) -> Array:
         """The shortest multiple of the separator that is generously feasible."""
         lengths = self.radius2 if self.rule.algorithm == "batch" else (self.z**2).sum(axis=1)
         return self.unit_separator * float((self.most * lengths / (self.z @ self.unit_separator)).max())
 
-    @once
+    @cached_property
     def target(self) -> Array:
         """A multiple of the separator with every w*·z ≥ ηR²."""
         return self.unit_separator * (self.most * self.radius2 / self.margin)
@@ -119,13 +106,13 @@ class Frame:
         away = self.target if start is None else self.target - start * self.to_textbook
         return float(away @ away) / (self.least * self.most * self.radius2) * (1 + TOLERANCE)
 
-    @once
+    @cached_property
     def distinct(self) -> NDArray[np.intp]:
         """The first row of each different point."""
         first = {move.tobytes(): row for row, move in reversed(list(enumerate(self.moves + 0.0)))}
         return np.array(sorted(first.values()))
 
-    @once
+    @cached_property
     def solver(self) -> Array | None:
         """Gives the one way to write a vector as a sum of the distinct moves, where there is only one."""
         moves = self.moves[self.distinct]
@@ -158,9 +145,9 @@ class Trial:
     case: Case
     run: Run
     conventions: Conventions
-    reach: Callable[["Trial"], int | None] = lambda trial: None
+    reach: Callable[[Trial], int | None] = lambda trial: None
     """How many passes the learner has been seen to make on as many rows. It costs a run, so ask seldom."""
-    twin: "Trial | None" = None
+    twin: Trial | None = None
     rested: bool = False
     """It gave the same answer with far less budget."""
 
@@ -204,7 +191,7 @@ class Trial:
         few = product(*((False, True)[: 1 + tie] for tie in ties.tolist())) if rounded else ()
         return [(scores < 0) & ~ties | ties & rule for rule in (ties, positive, ~positive, scores <= 0, *few)]
 
-    @once
+    @cached_property
     def walk(self) -> Array | None:
         """Every step, or else the two ends, in the textbook's coordinates."""
         if self.start is None or self.last is None:
@@ -213,15 +200,15 @@ class Trial:
             np.array([self.start, self.last]) if self.steps is None else self.steps
         ) * self.frame.to_textbook
 
-    @once
+    @cached_property
     def counts(self) -> Array | None:
         """How many times it added each distinct point, as far as the two ends show. They may not be whole."""
         end = self.answer if self.rule.algorithm == "pocket" and self.steps is None else self.last
         if self.start is None or end is None or self.frame.solver is None:
             return None
-        return (end - self.start) @ self.frame.solver
+        return np.asarray((end - self.start) @ self.frame.solver)
 
-    @once
+    @cached_property
     def updates(self) -> int | None:
         if self.steps is not None:
             return len(self.steps) - 1
@@ -230,11 +217,11 @@ class Trial:
         )
         return int(np.ceil(self.counts.sum() - 0.01)) if self.counts is not None and countable else None
 
-    @once
+    @cached_property
     def bound(self) -> float:
         return self.frame.bound(self.start)
 
-    @once
+    @cached_property
     def enough(self) -> float:
         """A budget that its updates cannot have used up, even if it counts single points drawn at random."""
         counted = self.conventions.sweeps or self.conventions.budget_counts == "passes"
@@ -271,7 +258,7 @@ class Trial:
     def same(self, these: Array, those: Array) -> NDArray[np.bool_]:
         """Whether weights are equal up to rounding, along the last axis."""
         close: NDArray[np.bool_] = np.abs(these - those) <= TOLERANCE * np.abs(these) + self.frame.grain
-        return close.all(axis=-1)  # type: ignore[return-value]
+        return close.all(axis=-1)
 
 
 def parallel(these: Array, those: Array) -> bool:

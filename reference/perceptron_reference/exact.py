@@ -23,7 +23,7 @@ def fractions(values: Iterable[float], decimal: bool) -> list[Fraction]:
 
 
 def dot(a: Iterable[Fraction], b: Iterable[Fraction]) -> Fraction:
-    return sum(map(mul, a, b), Fraction(0))
+    return sum(map(mul, a, b, strict=True), Fraction(0))
 
 
 def combine(Z: Floats, shares: dict[int, Fraction], decimal: bool) -> list[Fraction]:

@@ -13,6 +13,7 @@ from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy.optimize import nnls
 
 from perceptron_reference import exact
 from perceptron_reference.exact import TooLarge as TooLarge
@@ -137,14 +138,12 @@ def _estimate(Z: Floats) -> tuple[dict[int, float], Floats | None]:
 
     Least distance programming (Lawson and Hanson, 1974), on a set of rows that grows by the worst outside it.
     """
-    from scipy.optimize import nnls
-
     rows = np.arange(0, len(Z), math.ceil(len(Z) / WORKING_SET))
     target = np.append(np.zeros(Z.shape[1]), 1.0)
     while True:
         try:
             shares, distance = nnls(with_bias(Z[rows]).T, target, maxiter=50 * len(rows))
-        except (RuntimeError, np.linalg.LinAlgError):  # the exact search needs no guess
+        except RuntimeError, np.linalg.LinAlgError:  # the exact search needs no guess
             return {0: 1.0}, None
         support = rows[shares > 0]
         guess = dict(zip(support.tolist(), shares[shares > 0].tolist(), strict=True))

@@ -5,18 +5,16 @@ sweep visits the negatives and then the positives. Indices count from 0.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from matplotlib.figure import Figure
 
 from perceptron_reference import geometry, plots
 from perceptron_reference.algorithms import delta, pla
 from perceptron_reference.rule import Floats, is_mistake, prepare, require_one_of, score, with_bias
 from perceptron_reference.scan import DEFAULT_MAX_PASSES
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Rule = Literal["classic", "delta"]
 SWEEPS_IF_INSEPARABLE = 20
@@ -96,7 +94,7 @@ def plot_perceptron(
     num_err_history: ArrayLike,
     w: ArrayLike,
     w_dist_history: ArrayLike,
-) -> "Figure | None":
+) -> Figure | None:
     """Draw the course's three panels inline in a notebook. Elsewhere use a window, and give the figure."""
     X, y = _stack_without_ones(neg_examples, pos_examples)
     wrong = np.zeros(len(y), dtype=bool)

@@ -1,15 +1,14 @@
 """The single panels that the pictures are made of."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.ticker import MaxNLocator
 
 from perceptron_reference.rule import Floats, score, with_bias
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 GREEN, RED, BLUE, GREY = "#1a9850", "#d7301f", "#2166ac", "#777777"
 MAX_POINTS = 2000
@@ -24,7 +23,7 @@ def positions(X: Floats, y: Floats, w: Floats) -> Floats:
 
 
 def points(
-    axes: "Axes", X: Floats, y: Floats, w: Floats, wrong: NDArray[np.bool_], names: Sequence[str]
+    axes: Axes, X: Floats, y: Floats, w: Floats, wrong: NDArray[np.bool_], names: Sequence[str]
 ) -> None:
     """Circles are negative and squares positive; right is hollow and green, wrong solid and red."""
     at = positions(X, y, w)
@@ -52,7 +51,7 @@ def points(
     axes.locator_params(axis="x", nbins=5)
 
 
-def boundary(axes: "Axes", w: Floats, level: float = 0.0, *, shade: bool = False, **style: Any) -> bool:
+def boundary(axes: Axes, w: Floats, level: float = 0.0, *, shade: bool = False, **style: Any) -> bool:
     """Draw where the score is `level`, and say whether that is in view. `shade` tints the side above it."""
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
@@ -73,10 +72,8 @@ def boundary(axes: "Axes", w: Floats, level: float = 0.0, *, shade: bool = False
     return bool(crossings)
 
 
-def curve(axes: "Axes", values: Floats, upto: int, **style: Any) -> None:
+def curve(axes: Axes, values: Floats, upto: int, **style: Any) -> None:
     """A figure by pass, as far as pass `upto`, on axes that fit all of it."""
-    from matplotlib.ticker import MaxNLocator
-
     marker = "o" if len(values) <= 40 else ""
     axes.plot(values[: upto + 1], marker=marker, markersize=4, clip_on=False, **style)
     axes.update_datalim([(0, values.min()), (max(1, len(values) - 1), values.max())])

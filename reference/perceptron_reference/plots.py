@@ -6,10 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from matplotlib import pyplot
+lazy from matplotlib.backends.backend_agg import FigureCanvasAgg
+lazy from matplotlib.figure import Figure
+lazy from PIL.Image import Image, fromarray
 
 from perceptron_reference import panels
 from perceptron_reference.experiments import Sample
@@ -17,11 +21,7 @@ from perceptron_reference.geometry import Inseparable, Separable
 from perceptron_reference.history import History
 from perceptron_reference.rule import Floats, is_mistake, prepare, score, with_bias
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-    from PIL.Image import Image
-
-Drawing = Callable[["Figure"], None]
+type Drawing = Callable[[Figure], None]
 FORMATS = ("png", "svg", "pdf", "gif")
 MAX_FRAMES = 20
 
@@ -42,7 +42,7 @@ class Frame:
     title: str = "Boundary"
     names: Sequence[str] = ()
 
-    def draw(self, figure: "Figure") -> None:
+    def draw(self, figure: Figure) -> None:
         figure.set_size_inches(11, 4.2)
         figure.subplots_adjust(left=0.075, right=0.98, bottom=0.21, top=0.89, wspace=0.3)
         plane, errors, distances = figure.subplots(1, 3, width_ratios=[1.35, 1, 1])
@@ -86,9 +86,7 @@ class Picture:
 
     frames: Sequence[Drawing]
 
-    def figure(self, frame: int = -1) -> "Figure":
-        from matplotlib.figure import Figure
-
+    def figure(self, frame: int = -1) -> Figure:
         figure = Figure()
         self.frames[frame](figure)
         return figure
@@ -105,10 +103,7 @@ class Picture:
             self.figure().savefig(output, format=kind, dpi=dpi)
         return output.getvalue()
 
-    def _still(self, frame: int, dpi: int) -> "Image":
-        from matplotlib.backends.backend_agg import FigureCanvasAgg
-        from PIL.Image import fromarray
-
+    def _still(self, frame: int, dpi: int) -> Image:
         figure = self.figure(frame)
         figure.set_dpi(dpi)
         canvas: Any = FigureCanvasAgg(figure)
@@ -123,7 +118,7 @@ class Picture:
         """Open a window, and wait until it is closed."""
         show(self.frames[-1])
 
-    def animation(self) -> "Animation":
+    def animation(self) -> Animation:
         """The frames in motion, for a notebook."""
         return Animation(self.render("gif"))
 
@@ -142,15 +137,11 @@ class Animation:
 
 def has_window() -> bool:
     """Whether matplotlib has a screen to draw on."""
-    from matplotlib import pyplot
-
     return pyplot.figure("perceptron").canvas.required_interactive_framework is not None
 
 
-def show(draw: Drawing, *, block: bool = True) -> "Figure | None":
+def show(draw: Drawing, *, block: bool = True) -> Figure | None:
     """Draw in the one window that all pictures share, or inline in a notebook."""
-    from matplotlib import pyplot
-
     figure = pyplot.figure("perceptron", clear=True)
     draw(figure)
     inline = "inline" in pyplot.get_backend()
@@ -174,7 +165,8 @@ def learning_frame(
     elif now is passes[-1] and not np.array_equal(result.weights, result.last):
         weights, live, title = result.weights, now.weights, "Mean"
     wrong = is_mistake(score(with_bias(history.X), weights), history.y, history.ties)
-    errors, walk = np.array([state.errors for state in passes]), np.array([state.weights for state in passes])
+    errors = np.array([state.errors for state in passes], float)
+    walk = np.array([state.weights for state in passes])
     distances = np.empty(0) if generous is None else np.hypot.reduce(walk - np.ravel(generous), axis=1)
     return Frame(
         history.X, history.y, weights, wrong, number, errors, distances, pocket_errors, live, title, names
@@ -184,7 +176,7 @@ def learning_frame(
 def learning(history: History, generous: ArrayLike | None = None, names: Sequence[str] = ()) -> Picture:
     """A run, with a frame for each pass. Of a long run, more frames go to the start, where more happens."""
 
-    def draw(number: int, figure: "Figure") -> None:
+    def draw(number: int, figure: Figure) -> None:
         learning_frame(history, number, generous, names).draw(figure)
 
     count = len(history.passes)
@@ -197,7 +189,7 @@ def histograms(samples: Mapping[str, Sample]) -> Picture:
     """How each named figure is spread over the runs. One that never varies is left out, if others do."""
     samples = {name: sample for name, sample in samples.items() if np.ptp(sample.values)} or samples
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         figure.set_size_inches(1 + 3.8 * len(samples), 4)
         figure.set_layout_engine("constrained")
         for column, (name, sample) in enumerate(samples.items(), 1):
@@ -217,7 +209,7 @@ def certificate(
     points, labels, _ = prepare(X, y)
     features = points[:, :-1]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         figure.set_size_inches(6.4, 5.8)
         figure.set_layout_engine("constrained")
         axes = figure.subplots()

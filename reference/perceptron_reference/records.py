@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,10 +59,9 @@ class Result:
     converged: bool
 
 
-Arguments = ParamSpec("Arguments")
-
-
-def run_to_end(steps: Callable[Arguments, Generator[Any, None, Result]]) -> Callable[Arguments, Result]:
+def run_to_end[**Arguments](
+    steps: Callable[Arguments, Generator[Any, None, Result]],
+) -> Callable[Arguments, Result]:
     """Turn an algorithm that yields its steps into one that only gives its result."""
 
     @wraps(steps)

@@ -27,11 +27,12 @@ def score(x: Floats, w: Floats) -> Floats:
 
 def is_mistake(scores: ArrayLike, y: ArrayLike, ties: Ties = "mistake") -> NDArray[np.bool_]:
     """Which scores are wrong for their ±1 labels. `ties` says what a score of 0 is. NaN is never right."""
-    agreement = np.multiply(scores, y)
+    labels = np.asarray(y)
+    agreement = np.asarray(scores) * labels
     right: NDArray[np.bool_] = agreement > 0
     if ties != "mistake":
         require_one_of("ties", ties, Ties)
-        right = right | (agreement == 0) & np.equal(y, 1 if ties == "positive" else -1)
+        right = right | (agreement == 0) & (labels == (1 if ties == "positive" else -1))
     return ~right
 
 

@@ -45,6 +45,14 @@ LOADERS = {
     "        place, value = item.split(':')\n        row[int(place) - 1] = value\n",
     "labels in a second file": "table = np.c_[np.loadtxt('train_x.txt'), np.loadtxt('train_y.txt')]\n",
     "fromfile": "table = np.fromfile('d', sep=' ').reshape(-1, 5)\n",
+    "lazy imports": "lazy import numpy\nlazy from matplotlib import pyplot\nlazy import absent\n"
+    "def load():\n    pyplot.show(absent.style)\n    return numpy.loadtxt('d')\ntable = load()\n",
+    "the newest syntax": "title = t'{np}'\n"
+    "table = np.array([*line.split() for line in open('d')], float).reshape(-1, 5)\n",
+    "draws as before Python 3.11": "import random\ndef load(t):\n"
+    "    t = t[random.sample(set(range(len(t))), len(t))]\n"
+    "    return np.roll(t, random.randint(0, len(t) / 1) + random.randrange(2.0), axis=0)\n"
+    "table = load(np.loadtxt('d'))\n",
     "removed names": "table = np.mat(np.loadtxt('d', dtype=np.float)).A\n",
 }
 

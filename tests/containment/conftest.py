@@ -40,7 +40,7 @@ def setresgid(group, *rest, real=os.setresgid):
     real(group, *rest)
 os.setresgid = setresgid
 """,
-    "macos": "sys.platform = 'darwin'; vars(os).pop('waitid', None)",
+    "macos": "sys.platform = 'darwin'",
     "windows": "",
 }
 

@@ -183,6 +183,7 @@ def test_run_autograder(autograder):
     reason="it installs packages; set AUTOGRADER_PYTHON to a python3.10",
 )
 def test_setup_then_run_autograder(autograder):
-    path = os.pathsep.join([os.path.dirname(os.environ["AUTOGRADER_PYTHON"]), os.defpath])
+    folders = os.path.dirname(os.environ["AUTOGRADER_PYTHON"]), os.path.join(sys.base_prefix, "bin")
+    path = os.pathsep.join([*folders, os.defpath])
     subprocess.run(["bash", "source/setup.sh"], cwd=autograder, env=os.environ | {"PATH": path}, check=True)
     judges_three_submissions(autograder)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from perceptron_spec.errors import UsageError
+lazy from perceptron_spec.assignment import bundled_names, load_assignment
+lazy from perceptron_spec.grading.starter import assignment_text
 
 
 def register(subparsers: Any) -> None:
@@ -27,9 +29,6 @@ def register(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from perceptron_spec.assignment import bundled_names, load_assignment
-    from perceptron_spec.grading.starter import assignment_text
-
     if str(arguments.file).lower() in bundled_names():
         raise UsageError(
             f"`{arguments.file}` is a bundled assignment; try: assignment hw1.toml --from {arguments.file}"

@@ -6,7 +6,18 @@ import sys
 from pathlib import Path
 from typing import Any
 
+lazy import msgspec
+
 from perceptron_spec.errors import UsageError
+lazy from perceptron_spec.assignment import LARGEST_SEED, load_assignment
+lazy from perceptron_spec.checking import check_target
+lazy from perceptron_spec.containment import warm
+lazy from perceptron_spec.grading.requirements import apply_assignment
+lazy from perceptron_spec.homework import CHILD
+lazy from perceptron_spec.options import Options
+lazy from perceptron_spec.pages import student_page
+lazy from perceptron_spec.programs import check_command
+lazy from perceptron_spec.terminal import render
 
 STATUS = {"pass": 0, "fail": 1, "undecided": 3}
 
@@ -56,18 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
     if settings and not arguments.target:
         raise UsageError("--set needs a TARGET")
     if arguments.target and not arguments.target.lower().endswith(".m"):
-        from perceptron_spec.containment import warm
-        from perceptron_spec.homework import CHILD
-
         warm(CHILD)  # its imports run beside ours
-
-    import msgspec
-
-    from perceptron_spec.assignment import LARGEST_SEED, load_assignment
-    from perceptron_spec.checking import check_target
-    from perceptron_spec.options import Options
-    from perceptron_spec.programs import check_command
-    from perceptron_spec.terminal import render
 
     assignment = load_assignment(arguments.assignment) if arguments.assignment else None
     seed = arguments.seed if arguments.seed is not None else assignment.seed if assignment else 0
@@ -79,14 +79,10 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         verdict = check_command(arguments.command, options)
     if assignment:
-        from perceptron_spec.grading.requirements import apply_assignment
-
         verdict = apply_assignment(verdict, assignment)
     text = msgspec.json.format(msgspec.json.encode(verdict).decode()) if arguments.json else render(verdict)
     sys.stdout.buffer.write(f"{text}\n".encode("utf-8" if arguments.json else sys.stdout.encoding, "replace"))
     if arguments.report:
-        from perceptron_spec.pages import student_page
-
         arguments.report.write_text(student_page(verdict), encoding="utf-8")
     return STATUS[verdict.verdict]
 
@@ -100,5 +96,5 @@ def _setting(text: str) -> tuple[str, Any]:
         return key, ast.literal_eval(
             {"none": "None", "true": "True", "false": "False"}.get(value.lower(), value)
         )
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         return key, value

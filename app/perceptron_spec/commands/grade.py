@@ -1,12 +1,15 @@
 """`perceptron-spec grade`: grade a class."""
 
 import argparse
+import os
 import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from perceptron_spec.errors import UsageError
+lazy from perceptron_spec.assignment import LARGEST_SEED, load_assignment
+lazy from perceptron_spec.grading.course import grade_class
 
 
 def register(subparsers: Any) -> None:
@@ -39,10 +42,6 @@ def add_assignment_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from perceptron_spec.assignment import load_assignment
-    from perceptron_spec.grading.course import grade_class
-    from perceptron_spec.grading.workers import usable_cores
-
     if arguments.jobs is not None and arguments.jobs < 1:
         raise UsageError("--jobs must be 1 or more")
     try:
@@ -50,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.source,
             load_assignment(arguments.assignment),
             arguments.out,
-            jobs=arguments.jobs or usable_cores(),
+            jobs=arguments.jobs or os.process_cpu_count() or 1,
             seed=arguments.seed,
             worksheet=arguments.worksheet,
             nbgrader_assignment=arguments.nbgrader_assignment,
@@ -78,8 +77,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _seed(text: str) -> int:
-    from perceptron_spec.assignment import LARGEST_SEED
-
     if not (text.isdecimal() and int(text) <= LARGEST_SEED):
         raise argparse.ArgumentTypeError(f"must be a whole number from 0 to {LARGEST_SEED}")
     return int(text)

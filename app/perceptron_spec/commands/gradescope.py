@@ -4,8 +4,13 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+lazy from msgspec.structs import replace
+
 from perceptron_spec.commands.grade import add_assignment_arguments
 from perceptron_spec.errors import UsageError
+lazy from perceptron_spec.assignment import load_assignment
+lazy from perceptron_spec.grading.gradescope import autograder_zip, is_autograder
+lazy from perceptron_spec.grading.scoring import figure, possible_points
 
 
 def register(subparsers: Any) -> None:
@@ -23,12 +28,6 @@ def register(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from msgspec.structs import replace
-
-    from perceptron_spec.assignment import load_assignment
-    from perceptron_spec.grading.gradescope import autograder_zip, is_autograder
-    from perceptron_spec.grading.scoring import figure, possible_points
-
     assignment = load_assignment(arguments.assignment)
     if arguments.seed is not None:
         assignment = replace(assignment, seed=arguments.seed)

@@ -3,6 +3,8 @@
 import argparse
 from typing import Any
 
+lazy from perceptron_spec.course.inspection import inspect
+
 
 def register(subparsers: Any) -> None:
     parser = subparsers.add_parser(
@@ -33,6 +35,4 @@ def add_dataset_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from perceptron_spec.course.inspection import inspect
-
     return inspect(arguments)

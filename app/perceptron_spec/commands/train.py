@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron_spec.commands.inspect import add_dataset_arguments
+lazy from perceptron_spec.course.training import train
 
 
 def register(subparsers: Any) -> None:
@@ -47,8 +48,6 @@ def register(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from perceptron_spec.course.training import train
-
     return train(arguments)
 
 

@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+lazy from perceptron_data.vectors import files
+
 
 def register(subparsers: Any) -> None:
     parser = subparsers.add_parser(
@@ -19,8 +21,6 @@ def register(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from perceptron_data.vectors import files
-
     if arguments.out is None:
         sys.stdout.buffer.write(files()["vectors.json"].encode())  # JSON is UTF-8, whatever the terminal is.
         return 0

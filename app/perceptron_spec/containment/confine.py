@@ -17,14 +17,15 @@ UNUSED_IDS, NOBODY = 0x7000_0000, 65534
 CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH = 1, 2
 
 
-def confine(folder: str, readable: Sequence[str], limits: Limits) -> dict[str, bool]:
-    """Confine this process, and say which protections took hold."""
+def confine(folder: str, readable: Sequence[str], routes: Sequence[str], limits: Limits) -> dict[str, bool]:
+    """Confine this process, and say which protections took hold. `routes` must still lead where they do."""
     if sys.platform != "linux":
         _set_limits(limits)
         return {}
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # If memory runs out, the child goes first.
-    needed = [path for path in (folder, *readable) if not path.startswith("/etc/") and os.path.exists(path)]
+    paths = folder, *readable, *routes
+    needed = [path for path in paths if not path.startswith("/etc/") and os.path.exists(path)]
     if os.geteuid() == 0:
         _leave_root(folder)
     own_user = os.getuid() == UNUSED_IDS + os.getpid()

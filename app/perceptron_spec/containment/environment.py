@@ -36,7 +36,6 @@ def variables() -> dict[str, str]:
         "MPLBACKEND": "Agg",
         "JOBLIB_MULTIPROCESSING": "0",
         "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
         "PYTHONUSERBASE": site.getuserbase(),
     }
 

@@ -56,7 +56,7 @@ class Forked:
             self.given = disk_use(self.folder)
             self._warden.send(job)
             started = self._warden.recv()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             raise Died("it could not be started, as the process that starts it has ended") from None
         if isinstance(started, int):
             cause = self.stderr.read(4096).decode(errors="replace").strip().rpartition("\n")[2]
@@ -77,7 +77,7 @@ class Forked:
         """Its exit status, if it ends in that time."""
         try:
             return int(self._warden.recv()) if self._warden.poll(seconds) else None
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             # The warden was killed, so its work falls to us.
             with suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)

@@ -108,9 +108,7 @@ def _await_end(pid: int, caller: Connection, seconds: float) -> None:
 
 
 def _ended(pid: int) -> bool:
-    if hasattr(os, "waitid"):
-        return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
-    return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE  # macOS, before Python 3.13
+    return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
 
 
 def _kill_all(pid: int) -> int:
@@ -131,7 +129,7 @@ def _kill_all(pid: int) -> int:
 def _remove(folder: str) -> None:
     try:
         shutil.rmtree(folder)
-    except (OSError, RecursionError):  # It holds folders that are locked, or nested very deep.
+    except OSError, RecursionError:  # It holds folders that are locked, or nested very deep.
         subprocess.run(["chmod", "-R", "u+rwx", folder], check=False)
         subprocess.run(["rm", "-rf", folder], check=False)
 
@@ -145,7 +143,9 @@ def _run(job: Job, folder: str, caller: Connection, streams: Sequence[int]) -> N
     os.environ.update(home_variables(folder))
     # Python lists its import folders now, since one that holds a hidden path can't be listed later.
     importlib.util.find_spec("no such module")
-    caller.send((os.getpid(), confine(folder, job.readable, job.limits)))
+    # The readable paths are resolved, and the way to one may lead through a link in a closed folder.
+    routes = [sys.executable, *sys.path, *job.argv[:1]]
+    caller.send((os.getpid(), confine(folder, job.readable, routes, job.limits)))
     caller.close()
     if not job.argv:
         tempfile.tempdir = None

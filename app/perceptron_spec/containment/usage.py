@@ -52,7 +52,7 @@ def disk_use(folder: str, enough: float = math.inf) -> float:
                         folders.append(entry.path)
                     if total > enough:
                         return total
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             continue
         except OSError:
             return math.inf

@@ -5,6 +5,8 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 from typing import Any
 
+lazy from tqdm import tqdm
+
 from perceptron_data import Dataset
 from perceptron_reference import hinton, plots
 from perceptron_reference.experiments import Summary, repeat, summarise
@@ -63,8 +65,6 @@ def _step_through(plan: Plan, history: History, show: bool) -> History:
 
 
 def _repeat(plan: Plan, runs: int, test: Dataset | None) -> Summary:
-    from tqdm import tqdm
-
     results = repeat(plan.algorithm, plan.data.X, plan.data.y, runs, **plan.options)
     # The bar shows only on a terminal, and only once the wait is felt.
     with tqdm(results, total=runs, unit="run", delay=1, leave=False, disable=None) as progress:

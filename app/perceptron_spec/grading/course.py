@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
+lazy from tqdm import tqdm
 
 from perceptron_spec.assignment import Assignment, Show
 from perceptron_spec.errors import UsageError
@@ -78,8 +79,6 @@ def grade_class(
 def _check(
     store: Store, due: dict[str, Tree], assignment: Assignment, hidden: list[Path], jobs: int, installed: str
 ) -> None:
-    from tqdm import tqdm
-
     check = functools.partial(judge, assignment=assignment, work=store.work, hidden=hidden)
     pace = 0.1 if sys.stderr.isatty() else 10  # In a log, a word now and then is enough.
     with (

@@ -35,7 +35,10 @@ if [ "${{#packages[@]}}" -gt 0 ]; then
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${{packages[@]}}"
 fi
 
-python3 -m venv ../venv
+# The image's own Python is too old. uv fetches ours, to a folder that students' code can read.
+python3 -m venv ../uv
+../uv/bin/python -m pip install --no-cache-dir uv
+UV_PYTHON_INSTALL_DIR="$(dirname "$PWD")/python" ../uv/bin/uv venv --no-cache --seed --python 3.15 ../venv
 ../venv/bin/python -m pip install --no-cache-dir './{wheel}[homework]'
 """
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+lazy import yaml
 
 from perceptron_spec.errors import UsageError
 
@@ -180,8 +181,6 @@ def _latest(uploads: list[tuple[Name, str]], doubts: list[str]) -> dict[str, str
 
 def _gradescope(top: dict[str, Tree], index: Path) -> list[Submission]:
     """Takes the entries that the index names out of `top`."""
-    import yaml
-
     try:
         with index.open("rb") as file:
             # The base loader runs no tags and keeps every value as text, so an id of 007 keeps its zeros.

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from perceptron_properties.verdict import Verdict
 from perceptron_spec.assignment import Assignment
 from perceptron_spec.errors import UsageError
+lazy from perceptron_spec.checking import check_files
 
 from .archives import ARCHIVE, Allowance, Tree, unpack
 from .names import CODE, runnable_name
@@ -90,8 +91,6 @@ def merge(judged: Judged, assignment: Assignment) -> Merged:
 
 
 def _check_each(programs: list[Path], root: Path, rules: Assignment, hidden: Sequence[Path]) -> list[Verdict]:
-    from perceptron_spec.checking import check_files
-
     verdicts = []
     for main in programs:
         paths = [main, *(path for path in programs if path != main)]
@@ -102,7 +101,7 @@ def _check_each(programs: list[Path], root: Path, rules: Assignment, hidden: Seq
 
 def _is_helper(verdict: Verdict, assignment: Assignment) -> bool:
     """It ran, and has no learner. A file that could not be run may hide a fault."""
-    if assignment.entry and assignment.entry in verdict.reason:
+    if assignment.entry and verdict.reason.endswith(f"it defines no {assignment.entry}"):
         return True
     return bool(verdict.adapter) and not _TROUBLE.search(verdict.reason)
 

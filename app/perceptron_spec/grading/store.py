@@ -6,7 +6,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -15,7 +14,6 @@ from perceptron_spec.errors import UsageError
 from .archives import OWN_FOLDER
 
 FORMAT = 1
-Value = TypeVar("Value")
 
 
 class Store:
@@ -24,7 +22,7 @@ class Store:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self.work, self._database = folder, folder / OWN_FOLDER / "work", database
 
-    def get(self, key: str, kind: type[Value]) -> Value | None:
+    def get[Value](self, key: str, kind: type[Value]) -> Value | None:
         row = self._database.execute("SELECT value FROM state WHERE key = ?", [key]).fetchone()
         return msgspec.msgpack.decode(row[0], type=kind) if row else None
 

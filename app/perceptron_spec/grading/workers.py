@@ -12,23 +12,16 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
-
-Task = TypeVar("Task")
-Answer = TypeVar("Answer")
+from typing import Any
 
 
 class Lost(Exception):
     """A task raised, or its worker died."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def run_all(
+def run_all[Task, Answer](
     function: Callable[[Task], Answer], tasks: Iterable[tuple[str, Task]], jobs: int
-) -> Generator[tuple[str, Answer | Lost], None, None]:
+) -> Generator[tuple[str, Answer | Lost]]:
     """Yield each task's key with its answer, as they finish."""
     processes: dict[Connection, BaseProcess] = {}
     busy: dict[Connection, str] = {}
@@ -39,7 +32,7 @@ def run_all(
         key = busy.pop(pipe)
         try:
             answer = pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             pipe.close()
             processes.pop(pipe).join()
             return key, Lost("the process that was checking it was killed")

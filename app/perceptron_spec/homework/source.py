@@ -44,7 +44,7 @@ def read_source(path: Path) -> str:
             text = _code_cells(msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=_Notebook))
         else:
             text = importlib.util.decode_source(path.read_bytes())
-    except (UnicodeError, SyntaxError, LookupError):
+    except UnicodeError, SyntaxError, LookupError:
         raise Unreadable(
             "it is not UTF-8 and names no other encoding, so Python cannot read it; save it as UTF-8"
         ) from None
@@ -57,11 +57,16 @@ def read_source(path: Path) -> str:
     return text
 
 
+def _parsed(text: str) -> ast.Module:
+    """Some faults show only on compiling. Its warnings are not for our user."""
+    with warnings.catch_warnings(action="ignore"):
+        compile(text, "<source>", "exec", dont_inherit=True)
+        return ast.parse(text)
+
+
 def _problem(text: str) -> str:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            compile(text, "<source>", "exec", dont_inherit=True)
+        _parsed(text)
     except SyntaxError as error:
         if "Missing parentheses" in error.msg or _PYTHON_2.search(error.text or ""):
             shown = (error.text or "").strip()[:60]
@@ -114,7 +119,7 @@ def siblings(path: Path, text: str) -> list[Path]:
 
 def _imported(path: Path, text: str, root: Path) -> Iterator[Path]:
     """Every file that its imports may mean, with the packages on the way."""
-    for node in ast.walk(ast.parse(text)):
+    for node in ast.walk(_parsed(text)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             within = path.relative_to(root).parts[: -node.level] if getattr(node, "level", 0) else ()  # type: ignore[union-attr]
             for alias in node.names:

@@ -21,4 +21,4 @@ class Understudy:
                     self.b += self.rate * label
 
     def predict(self, X: Array) -> Array:
-        return np.where(X @ self.w + self.b > 0, 1.0, -1.0)
+        return np.array(np.where(X @ self.w + self.b > 0, 1, -1), float)

@@ -51,7 +51,7 @@ class Training(Found):
             )
         )
 
-    def at_full_size(self) -> "Training":
+    def at_full_size(self) -> Training:
         rows = ntu_rows(self.way.file) or self.abilities.rows
         return replace(self, abilities=changed(self.abilities, rows=rows))
 

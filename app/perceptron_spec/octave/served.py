@@ -60,7 +60,7 @@ class Served(Way):
     file: str = ""
     pocket: tuple[Site, ...] = ()  # where it keeps the vector, and the bias if that is apart
 
-    def with_pocket(self, keeps: list[Site]) -> "Served":
+    def with_pocket(self, keeps: list[Site]) -> Served:
         """A pocket copies the weights, or what they are about to become, under a comparison."""
         assert self.walk
         names = {variable: name for (_, name), variable in self.session.program.variables.items()}

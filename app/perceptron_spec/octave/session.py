@@ -81,7 +81,7 @@ class Session:
         for line in self._replies([self._request(*job) for job in jobs]):
             try:
                 seen = self._read(line.decode(errors="replace"))
-            except (ValueError, TypeError, IndexError):
+            except ValueError, TypeError, IndexError:
                 raise Gone(f"it wrote {line[:200]!r} where only results may go") from None
             self.work += seen.work
             yield seen

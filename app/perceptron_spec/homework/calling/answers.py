@@ -42,7 +42,7 @@ def fetch(value: Any, path: Path) -> Any:
     try:
         for key in path:
             value = value[key] if isinstance(value, (dict, tuple, list)) else vars(value)[key]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return value
 

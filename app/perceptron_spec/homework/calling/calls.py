@@ -50,7 +50,7 @@ class Call:
     def having(self, *roles: str) -> list[Parameter]:
         return [each for group in self.parameters for each in group if each.role in roles]
 
-    def recast(self, roles: Mapping[Parameter, str]) -> "Call":
+    def recast(self, roles: Mapping[Parameter, str]) -> Call:
         groups = [[replace(p, role=roles.get(p, p.role)) for p in group] for group in self.parameters]
         return replace(self, parameters=groups)
 

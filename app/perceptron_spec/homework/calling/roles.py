@@ -163,7 +163,7 @@ def _parameters(
 ) -> list[Parameter]:
     try:
         declared = list(inspect.signature(function).parameters.values())[skip_self:] if function else []
-    except (TypeError, ValueError):  # compiled, with no signature
+    except TypeError, ValueError:  # compiled, with no signature
         return [Parameter(name, name, True, False) for name in ("X", "y")]
     name, found = getattr(function, "__name__", ""), []
     uses = hooks.uses_in("__init__" if isinstance(function, type) else name)
@@ -209,6 +209,6 @@ def turns_bias_off(functions: Sequence[Callable[..., Any] | None], settings: dic
     for function in filter(None, functions):
         try:
             values |= {name: each.default for name, each in inspect.signature(function).parameters.items()}
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             continue
     return any(value is False and BIAS_NAME.fullmatch(name) for name, value in (values | settings).items())

@@ -45,7 +45,7 @@ class Sizes:
     columns: list[str]
 
     @staticmethod
-    def of(text: str, features: int | None, rows: int | None) -> "Sizes":
+    def of(text: str, features: int | None, rows: int | None) -> Sizes:
         """`features` and `rows` are an assignment's."""
         numbers = list(dict.fromkeys(map(int, re.findall(r"(?<![\w.])\d{1,4}(?![\w.])", text))))
         widths = [
@@ -81,7 +81,7 @@ class Sizes:
         numbers = (pair for pair in self.labels if all(re.fullmatch(r"-?\d", each) for each in pair))
         return sorted({(int(low), int(high)) for low, high in numbers if int(low) < int(high)})
 
-    def with_widths(self, widths: Sequence[int]) -> "Sizes":
+    def with_widths(self, widths: Sequence[int]) -> Sizes:
         """Weights that do not fit the first guess say how many features they were made for."""
         if {self.features[0], self.features[0] + 1} & {*widths}:
             return self
@@ -90,7 +90,7 @@ class Sizes:
         )
         return replace(self, features=list(dict.fromkeys([*fitting, *self.features]))[:8])
 
-    def with_rows(self, count: int) -> "Sizes":
+    def with_rows(self, count: int) -> Sizes:
         """With the size of its own data first among the others."""
         rows = dict.fromkeys([ROWS, *[count] * (count <= MOST_ROWS), *self.rows])
         return replace(self, rows=list(rows), small=sorted({*self.small, *[count] * (count < ROWS)}))

@@ -90,7 +90,7 @@ class _Block:
     loops: tuple[tuple[int, ast.stmt], ...] = ()
     guard: tuple[int, int, int] | None = None
 
-    def inside(self, **changes: Any) -> "_Block":
+    def inside(self, **changes: Any) -> _Block:
         return replace(self, **changes)
 
     def statements(self, body: list[ast.stmt]) -> list[ast.stmt]:

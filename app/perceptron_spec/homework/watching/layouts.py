@@ -52,7 +52,7 @@ def positions(size: int, features: int) -> tuple[Position, ...]:
 
 def cosines(moves: Array, points: Array) -> Array:
     lengths = np.linalg.norm(moves, axis=-1)[..., None] * np.linalg.norm(points, axis=-1)
-    return moves @ points.T / np.where(lengths > 0, lengths, 1)
+    return np.asarray(moves @ points.T / np.where(lengths > 0, lengths, 1))
 
 
 def best_layout(

@@ -26,7 +26,7 @@ class Data:
     seed: int = 0
 
     @staticmethod
-    def of(request: Request) -> "Data":
+    def of(request: Request) -> Data:
         start = None if request.start is None else np.array(request.start)
         X, y = np.array(request.X), np.array(request.y, float)
         return Data(X, y, start, request.rate or 0.5, request.budget or 12, request.seed)

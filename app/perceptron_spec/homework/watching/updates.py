@@ -63,7 +63,7 @@ def steps_along_points(events: Sequence[Event], data: Data) -> set[int]:
         site
         for site, move in pairs
         if any(
-            np.abs(cosines(part[None], data.X)).max() > 1 - 1e-10
+            np.abs(cosines(np.array([part], float), data.X)).max() > 1 - 1e-10
             for part in (move[:features], move[-features:])
         )
     )

@@ -82,6 +82,6 @@ class Viewer:
         try:
             assert self.data
             amounts = np.abs(np.asarray(counts, float)).reshape(self.data.y.shape) * self.data.y
-        except (AssertionError, TypeError, ValueError):
+        except AssertionError, TypeError, ValueError:
             return None
         return (*(amounts @ self.data.X).tolist(), *[float(amounts.sum())] * bias)

@@ -38,7 +38,7 @@ class Walk:
     pocket: tuple[str, ...] = ()
     keeps: frozenset[int] = frozenset()  # the sites that fill the pocket
 
-    def overlaps(self, other: "Walk") -> bool:
+    def overlaps(self, other: Walk) -> bool:
         """Whether either moves during the other, or within all of the other's loops."""
         return self.statement == other.statement and any(
             (a.drivers and a.drivers < b.drivers) or any(a.span[0] <= time <= a.span[1] for time in b.times)

@@ -17,7 +17,7 @@ from perceptron_spec.homework.watching.instrument import instrument
 from perceptron_spec.homework.watching.names import READS_SPARSE, ZERO_INPUT
 from perceptron_spec.homework.watching.syntax import looked_up
 from perceptron_spec.homework.watching.watch import Current
-from perceptron_spec.homework.world import old_numpy, typed
+from perceptron_spec.homework.world import old_libraries, typed
 from perceptron_spec.homework.world.failures import MAIN, Failure, describe
 from perceptron_spec.homework.world.files import Input, Server
 from perceptron_spec.homework.world.handover import Handover
@@ -51,7 +51,7 @@ class Program:
             "open": self.server.open,
             "__made__": self._made,
             "__int__": self.server.whole,
-            "__as_number__": old_numpy.as_number,
+            "__as_number__": old_libraries.as_number,
             "__import__": self._import,
             "get_ipython": StandIn("IPython", self.needed.append),
         }
@@ -62,7 +62,8 @@ class Program:
         self.arguments, self._menus = typed.command_line(tree), typed.menu_answers(tree)
         self._trees = self._instrumented(tree, name)
         self.statements = _compiled(self._trees, name)
-        old_numpy.restore_names()
+        old_libraries.restore_names()
+        old_libraries.restore_random()
         time.sleep = os.chdir = os.system = lambda *arguments: None  # type: ignore[assignment]
         vars(time)["clock"] = time.perf_counter
         os.path.isfile, os.path.exists = map(self._sees_every_file, (os.path.isfile, os.path.exists))
@@ -75,7 +76,7 @@ class Program:
         nodes = [part for node in tree.body for part in (node.body if _is_main(node) else [node])]  # type: ignore[attr-defined]
         future = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
         blocks = instrument([node for node in nodes if node not in future], self.hooks, file)
-        return [old_numpy.ArraysOfOne().visit(ast.Module([*future, *block], [])) for block in blocks]
+        return [old_libraries.ArraysOfOne().visit(ast.Module([*future, *block], [])) for block in blocks]
 
     @cached_property
     def _handing_over(self) -> list[CodeType]:
@@ -117,7 +118,7 @@ class Program:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        top, name = name.partition(".")[0], old_numpy.MOVED.get(name, name)
+        top, name = name.partition(".")[0], old_libraries.MOVED.get(name, name)
         self.imports.update([name, *(f"{name}.{part}" for part in fromlist or ())])
         if level and globals.get("__package__"):
             return builtins.__import__(name, globals, None, fromlist, level)

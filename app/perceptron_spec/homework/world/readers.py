@@ -13,7 +13,7 @@ import numpy as np
 from perceptron_properties.cases import Array
 from perceptron_spec.homework.watching.names import DATA_OPTION, LABELS_FILE
 from perceptron_spec.homework.world.files import LABELS, Server
-from perceptron_spec.homework.world.old_numpy import restore_pandas
+from perceptron_spec.homework.world.old_libraries import restore_pandas
 from perceptron_spec.homework.world.serial import Pool
 
 
@@ -29,7 +29,7 @@ def _numpy(server: Server, numpy: Any) -> None:
     def read_table(read: Callable[..., Any], fname: Any, *arguments: Any, **options: Any) -> Any:
         try:
             return read(_served(server, fname, 0, options.get("delimiter"), options), *arguments, **options)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             if "converters" not in options or "encoding" in options:
                 raise
             return read_table(read, fname, *arguments, **options, encoding="bytes")  # as before numpy 2

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import starmap
 from types import SimpleNamespace
 from typing import Any
+lazy from concurrent.futures import Future
 
 
 class Pool:
@@ -11,7 +12,7 @@ class Pool:
 
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
-    def __enter__(self) -> "Pool":
+    def __enter__(self) -> Pool:
         return self
 
     def __exit__(self, *error: object) -> None: ...
@@ -20,11 +21,9 @@ class Pool:
         return list(starmap(function, rows))
 
     def map(self, function: Callable[..., Any], *columns: Any, **options: Any) -> list[Any]:
-        return list(map(function, *(each for each in columns if isinstance(each, Iterable))))
+        return list(map(function, *(each for each in columns if isinstance(each, Iterable)), strict=False))
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-        from concurrent.futures import Future
-
         future: Future[Any] = Future()
         future.set_result(function(*arguments, **options))
         return future

@@ -64,7 +64,7 @@ class StandIn:
             self._used(module)
         return StandIn(f"{self._name}.()", self._used)
 
-    def __iter__(self) -> Iterator["StandIn"]:
+    def __iter__(self) -> Iterator[StandIn]:
         frame = sys._getframe(1)  # `figure, axes = ...` says how many it wants
         operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
         if dis.opname[operation] != "UNPACK_SEQUENCE":
@@ -72,14 +72,13 @@ class StandIn:
             count = 0
         return iter([self] * count)
 
-    def __getitem__(self, key: Any) -> "StandIn":
+    def __getitem__(self, key: Any) -> StandIn:
         return self
 
-    def __enter__(self) -> "StandIn":
+    def __enter__(self) -> StandIn:
         return self
 
     def __exit__(self, *error: object) -> None: ...
-
     def __setitem__(self, key: Any, value: Any) -> None: ...
 
     def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
@@ -113,7 +112,7 @@ class Progress:
     def __iter__(self) -> Any:
         return iter(self.items)
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Progress:
         return self
 
     def __exit__(self, *error: object) -> None: ...

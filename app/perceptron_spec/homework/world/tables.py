@@ -21,7 +21,7 @@ def table_of(value: Any) -> Table | None:
         rows, rebuild = _rows(value)
         columns = list(zip(*rows, strict=True))
         return Table(columns, rebuild) if len(rows) > 1 and 0 < len(columns) <= MOST_COLUMNS else None
-    except (TypeError, ValueError, IndexError):
+    except TypeError, ValueError, IndexError:
         return None
 
 

@@ -1,8 +1,11 @@
 """Bring back what homework of a few years ago relies on, and a library has since removed."""
 
 import ast
-from collections.abc import Callable
+import math
+import random
+from collections.abc import Callable, Set
 from copy import deepcopy
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -27,7 +30,11 @@ def restore_names() -> None:
     removed = {
         **{kind.__name__: kind for kind in (float, int, bool, object, str, complex)},
         **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), np.inf),
-        "NaN": np.nan,
+        **dict.fromkeys(("NaN", "NAN"), np.nan),
+        "NINF": -np.inf,
+        "math": math,
+        "round_": np.round,
+        "in1d": lambda values, among: np.isin(values, among).ravel(),
         "float_": np.float64,
         "mat": np.asmatrix,
         "product": np.prod,
@@ -54,6 +61,21 @@ def restore_names() -> None:
     }
     np.array = array  # type: ignore[assignment]
     vars(np)["empty"] = np.zeros  # or its runs would not repeat
+
+
+def restore_random() -> None:
+    """Before Python 3.11, a draw could be from a set, or between floats that are whole."""
+
+    def as_now(value: Any) -> Any:
+        if isinstance(value, float) and value.is_integer():
+            return int(value)
+        return tuple(value) if isinstance(value, Set) else value
+
+    def lenient(draw: Callable[..., Any]) -> Callable[..., Any]:
+        return wraps(draw)(lambda *arguments, **options: draw(*map(as_now, arguments), **options))
+
+    for name in "randint", "randrange", "sample":
+        setattr(random, name, lenient(getattr(random, name)))
 
 
 def restore_pandas(pandas: Any) -> None:
