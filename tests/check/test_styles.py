@@ -7,6 +7,131 @@ import pytest
 pytestmark = pytest.mark.slow
 
 STYLES = {
+    "points in named tuples, the label first": (
+        """
+        from collections import namedtuple
+        import numpy as np
+        Case = namedtuple("Case", "label serial vec")
+        def perceptron(examples, epochs):
+            w, b = np.zeros(len(examples[0].vec)), 0
+            for _ in range(epochs):
+                for each in examples:
+                    if each.label * (w @ each.vec + b) <= 0:
+                        w, b = w + each.label * np.array(each.vec), b + each.label
+            return w, b
+        """,
+        ("b + each.label", "b"),
+    ),
+    "rows and labels with their numbers": (
+        """
+        import numpy as np
+        def train(X, y, epochs):
+            w, b = np.zeros(X.shape[1] - 1), 0
+            for _ in range(epochs):
+                for i in range(len(X)):
+                    if y[i, 1] * (w @ X[i, 1:] + b) <= 0:
+                        w, b = w + y[i, 1] * X[i, 1:], b + y[i, 1]
+            return w, b
+        """,
+        ("w + y[i, 1] * X[i, 1:]", "w + X[i, 1:]"),
+    ),
+    "an option that keeps it through the origin": (
+        """
+        import numpy as np
+        def perceptron(X, y, epochs, through_origin=True):
+            w, b = np.zeros(X.shape[1]), 0
+            for _ in range(epochs):
+                for x, t in zip(X, y):
+                    if t * (w @ x + b) <= 0:
+                        w = w + t * x
+                        if not through_origin:
+                            b += t
+            return w, b
+        """,
+        ("w + t * x", "w + x"),
+    ),
+    "a start that it lengthens by the bias": (
+        """
+        class Perceptron:
+            def __init__(self, w, b):
+                self.w = w
+                self.w.append(b)
+            def train(self, data, epochs):
+                for _ in range(epochs):
+                    for *x, t in data:
+                        x.append(1)
+                        if t * sum(self.w[i] * x[i] for i in range(len(self.w))) <= 0:
+                            self.w = [self.w[i] + t * x[i] for i in range(len(self.w))]
+        """,
+        ("+ t * x[i]", "+ x[i]"),
+    ),
+    "numbers of inputs and outputs": (
+        """
+        import numpy as np
+        class Perceptron:
+            def __init__(self, n, m):
+                self.w = np.zeros((n + 1, m))
+            def train(self, X, y, epochs):
+                for _ in range(epochs):
+                    for x, t in zip(np.c_[X, np.ones(len(X))], y):
+                        self.w = self.w + np.outer(x, t - (x @ self.w > 0))
+        """,
+        ("self.w + np.outer", "self.w - np.outer"),
+    ),
+    "a number for each weight, and a branch for each class": (
+        """
+        rows = [[float(cell) for cell in line.split(",")] for line in open("d.csv")]
+        w_1, w_2, b = 0, 0, 0
+        for epoch in range(500):
+            for row in rows:
+                p, q, t = row[0], row[1], row[2]
+                score = w_1 * p + w_2 * q + b
+                if t > 0 and score <= 0:
+                    w_1 = w_1 + p
+                    w_2 = w_2 + q
+                    b = b + 1
+                elif t <= 0 and score > 0:
+                    w_1 = w_1 - p
+                    w_2 = w_2 - q
+                    b = b - 1
+        """,
+        ("b = b - 1", "b = b + 1"),
+    ),
+    "a table with 0/1 labels first": (
+        """
+        import numpy as np
+        def train(table, epochs):
+            w = np.zeros(len(table[0]))
+            for _ in range(epochs):
+                for t, *x in table:
+                    said = int(w @ [1, *x] > 0)
+                    if t == 0 and said == 1:
+                        w = w - [1, *x]
+                    if t == 1 and said == 0:
+                        w = w + [1, *x]
+            return w
+        """,
+        ("w - [1, *x]", "w - [-1, *x]"),
+    ),
+    "a search for the best budget beside it": (
+        """
+        import numpy as np
+        class Perceptron:
+            def train(self, X, y, epochs):
+                self.w, slips = np.zeros(X.shape[1]), 0
+                for _ in range(epochs):
+                    for x, t in zip(X, y):
+                        if t * (self.w @ x) <= 0:
+                            self.w, slips = self.w + t * x, slips + 1
+                return {"slips": slips}
+        def tune_perceptron(X, y, budgets):
+            total = 0
+            for budget in budgets.values():
+                total += Perceptron().train(X, y, budget)["slips"] * len(X)
+            return total
+        """,
+        ("self.w + t * x", "self.w + x"),
+    ),
     "data made in a function": (
         """
         import numpy as np
@@ -319,3 +444,43 @@ def test_labels_that_it_takes_for_one_class_are_not_its_own(checked):
     source = source.replace("zip(X, y)", "zip(X, y != 0)").replace("np.zeros(", "0.01 * np.random.randn(")
     verdict = checked(source)
     assert (verdict.verdict, verdict.conventions["labels"]) == ("pass", "0/1")
+
+
+def test_a_script_that_holds_a_share_out_by_a_named_ratio_is_not_failed(checked):
+    source = """
+        import numpy as np
+        def share(table, train_ratio=9):
+            return np.random.permutation(table)[: int(len(table) / 10 * train_ratio)]
+        w = np.zeros(5)
+        rows = share(np.loadtxt("d"))
+        for epoch in range(1000):
+            for *x, t in rows:
+                if t * (w @ [1, *x]) <= 0:
+                    w = w + t * np.array([1, *x])
+                    break
+            else:
+                break
+        """
+    assert checked(source).verdict != "fail"
+
+
+def test_predict_takes_the_bias_input_where_training_does(checked):
+    source = """
+        import numpy as np
+        class Perceptron:
+            def fit(self, X, y, epochs):
+                self.w = np.zeros(X.shape[1])
+                for _ in range(epochs):
+                    for x, t in zip(X, y):
+                        if t * (x[:-1] @ self.w[1:] + self.w[0]) <= 0:
+                            self.w = self.w + t * np.r_[1, x[:-1]]
+            def predict(self, X):
+                return np.sign(X[:, :-1] @ self.w[1:] + self.w[0])
+        """
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("X[:, :-1] @ self.w[1:] + self.w[0]", "X @ self.w")).verdict == "fail"
+
+
+def test_checking_shows_no_warning_about_the_file(checked, recwarn):
+    assert checked(SCRIPT + "pattern = '\\s+'").verdict == "pass"
+    assert not recwarn

@@ -11,7 +11,7 @@ import numpy as np
 
 from perceptron_properties.cases import Array, held_out
 from perceptron_spec.homework.calling.answers import Path, Reader
-from perceptron_spec.homework.calling.roles import Parameter
+from perceptron_spec.homework.calling.roles import Parameter, point_maker
 from perceptron_spec.homework.calling.shapes import Shape, evaluate
 from perceptron_spec.homework.watching.layouts import Layout
 from perceptron_spec.homework.watching.probes import OFF_ZERO, Data
@@ -68,6 +68,9 @@ class Call:
         lines = [
             f"{name} = {self.shape.argument(role)}" for role, name in NAMED.items() if role in self.roles
         ]
+        if self.holder and "objects" in self.shape.form:
+            maker = point_maker(self.holder) if "each with" in self.shape.form else self.holder.__name__
+            lines.insert(0, f"make = {maker}")
         first = f"{self.name}({self._arguments(self.passed[0])})"
         if self.method:
             lines.append(f"model = {first}")
@@ -96,7 +99,7 @@ class Call:
         names = {"np": np, "settings": self.settings, "rate": data.rate, "budget": data.budget, "b": 0.0}
         names |= {"X": data.X, "y": data.y.astype(int), self.name: self.target}
         if self.holder:
-            names["Point"] = self.holder
+            names[self.holder.__name__] = self.holder
         if "frame" in self.shape.form:
             names["pd"] = importlib.import_module("pandas")
         if "test X" in self.roles:
@@ -140,7 +143,7 @@ class Call:
     def snippet(self, importing: str) -> str:
         lines = [importing, *(["import pandas as pd"] if "frame" in self.shape.form else [])]
         if self.holder and "objects" in self.shape.form:
-            lines += [importing.replace(self.name, self.holder.__name__), f"Point = {self.holder.__name__}"]
+            lines.append(importing.replace(self.name, self.holder.__name__))
         lines += [f"settings = {self.settings!r}"] if "set" in self.roles else []
         lines += ["X_test = -np.roll(X, 1, axis=1)"] if "test X" in self.roles else []
         if self.layout:

@@ -52,6 +52,7 @@ PATTERNS = {
 }
 MADE_UP = {"activation", "activator", "classifier"}  # the roles for which it is handed a function of ours
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
+_NO_BIAS = re.compile(r"origin(?!al)|(?<!non)homogen|^(no|without)_?(bias|offset|intercept)", re.IGNORECASE)
 _NUMBERS = ("features", "rows", "budget", "rate", "repeats")
 _OPTIONAL = (
     "rate",
@@ -149,6 +150,8 @@ def _by_use(role: str, use: Use | None) -> str:
         use in ("record", "tally") and role in ("unknown", *_NUMBERS)
     ):
         return use
+    if use == "outputs" and role == "unknown":
+        return "one"
     if use in NUMBER and role == "X":
         return "features"
     return "unknown" if use == "sequence" and role in _NUMBERS else role
@@ -203,12 +206,24 @@ def _role(name: str, default: Any) -> str:
     return f"test {role}" if role in ("X", "y", "path") and _HELD_OUT.search(snake) else role
 
 
+def point_maker(holder: type) -> str:
+    """Source for what makes one from a point and its label. Its fields' names say which goes where."""
+    fields = [name for name, p in inspect.signature(holder).parameters.items() if p.default is p.empty]
+    values = ["t" if _role(name, None) == "y" else "x" for name in fields]
+    return (
+        f"lambda x, t: {holder.__name__}({', '.join(values)})" if values.count("t") == 1 else holder.__name__
+    )
+
+
 def turns_bias_off(functions: Sequence[Callable[..., Any] | None], settings: dict[str, Any]) -> bool:
-    """Whether an option such as `fit_intercept` is False."""
+    """Whether an option such as `fit_intercept` is False, or one such as `through_origin` True."""
     values: dict[str, Any] = {}
     for function in filter(None, functions):
         try:
             values |= {name: each.default for name, each in inspect.signature(function).parameters.items()}
         except TypeError, ValueError:
             continue
-    return any(value is False and BIAS_NAME.fullmatch(name) for name, value in (values | settings).items())
+    return any(
+        value is True if _NO_BIAS.search(name) else value is False and BIAS_NAME.fullmatch(name)
+        for name, value in (values | settings).items()
+    )

@@ -6,6 +6,7 @@ from types import CodeType
 from typing import Any
 
 SIGNED, SINGLY = "rows, each times its label", "one at a time"
+NUMBERED = "rows and labels, each after its number"  # as pandas saves them
 _KEY = "type('Key', (tuple,), dict(__hash__=object.__hash__))"  # a point that is repeated stays so
 # How `X` and `y` are passed. A form with no labels has them in its points.
 FORMS: dict[str, tuple[str, str | None]] = {
@@ -21,11 +22,12 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "matrices, with points as columns": ("np.asmatrix({X}.copy()).T", "np.asmatrix({y}.copy()).T"),
     "a data frame": ("pd.DataFrame({X}.copy())", "pd.Series({y}.copy())"),
     "two data frames": ("pd.DataFrame({X}.copy())", "pd.DataFrame({y}.copy())"),
+    NUMBERED: ("np.c_[range(len({X})), {X}]", "np.c_[range(len({X})), {y}]"),
     "two arrays, by class": ("{X}[y > 0]", "{X}[y < 0]"),
     "one at a time": ("{X}.copy()", "{y}.tolist()"),
     "one at a time, as lists": ("{X}.tolist()", "{y}.tolist()"),
     "one at a time, as columns": ("{X}[:, :, None].copy()", "{y}.tolist()"),
-    "one at a time, as objects": ("[Point(*x) for x in {X}.tolist()]", "{y}.tolist()"),
+    "one at a time, as objects": ("[make(*x) for x in {X}.tolist()]", "{y}.tolist()"),
     "one table": ("np.c_[{X}, {y}]", None),
     "one table of lists": ("[[*x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "pairs": ("list(zip({X}.copy(), {y}.tolist()))", None),
@@ -33,9 +35,9 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "a dict": (f"dict(zip(map({_KEY}, {{X}}.tolist()), {{y}}.tolist()))", None),
     "one table, with the label first": ("np.c_[{y}, {X}]", None),
     SIGNED: ("{X} * y[:, None]", None),
-    "objects": ("[Point(*x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
-    "objects, each with a list": ("[Point(x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
-    "objects, each with an array": ("[Point(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),
+    "objects": ("[make(*x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
+    "objects, each with a list": ("[make(x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
+    "objects, each with an array": ("[make(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),
     "the path of a file": ("'train.dat'", None),
     "one data frame": ("pd.DataFrame(np.c_[{X}, {y}])", None),
     "one data frame, with the label first": ("pd.DataFrame(np.c_[{y}, {X}])", None),

@@ -8,7 +8,7 @@ from typing import Any
 
 from perceptron_spec.homework.calling import roles
 from perceptron_spec.homework.calling.calls import Call
-from perceptron_spec.homework.calling.shapes import FORMS, SIGNED, SINGLY, STARTS, Shape
+from perceptron_spec.homework.calling.shapes import FORMS, NUMBERED, SIGNED, SINGLY, STARTS, Shape
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.attempts import Attempt, call_attempt
 from perceptron_spec.homework.finding.callables import reach, reads_files
@@ -140,6 +140,7 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
         "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows)\b", text)),
         "path": reads,
         SIGNED: False,
+        NUMBERED: bool(re.search(r", *1: *\]", text)),
         "objects": bool(call.holder),
         "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
         SINGLY: bool(ONE_POINT.fullmatch(call.method or "")),

@@ -67,9 +67,12 @@ def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> type | None
     """The class whose attributes its training reads most, other than its own."""
 
     def read(kind: type) -> int:
-        names = {*vars(kind), *vars(kind)["__init__"].__code__.co_names}
+        made = vars(kind).get("__init__")
+        names = {*vars(kind), *(made.__code__.co_names if made else ())}
         return len({name for name in names if not name.startswith("__")} & reach(call, hooks))
 
     others = [kind for kind in classes if kind is not call.target and not hooks.trains & vars(kind).keys()]
-    others = [kind for kind in others if inspect.isfunction(vars(kind).get("__init__"))]
+    others = [
+        kind for kind in others if inspect.isfunction(vars(kind).get("__init__")) or "_fields" in vars(kind)
+    ]
     return max((kind for kind in others if read(kind)), key=read, default=None)

@@ -19,7 +19,7 @@ from perceptron_spec.homework.finding.refine import Found, refine
 from perceptron_spec.homework.finding.scripts import own_data, run_script, search_script
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.job import Job
-from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS
+from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS, own_name
 from perceptron_spec.homework.world.failures import Failure
 from perceptron_spec.homework.world.files import Serving
 
@@ -167,7 +167,9 @@ class Discovery:
             and attempt.error
             and call.title in looped - ran_in
             and self._untried(call)
-            and ran_in.isdisjoint(callables.reach(call, self.hooks) & self.hooks.trains)
+            and {*map(own_name, ran_in)}.isdisjoint(
+                callables.reach(call, self.hooks) - {call.method} & self.hooks.trains
+            )
             if says_it_trains(call)
             and PERCEPTRON.search(call.method or call.name)
             and not OTHER_MODEL.search(call.title)

@@ -44,7 +44,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     if text and not walk:
         yield [UNNAMED, "frozen-bias"], "no variable of it was seen to move like weights"
     if way.reruns and SPLITS.search(text):
-        yield [UNNAMED], "it may train on only a share of the rows"
+        unmet = () if way.serving.own else (*OF_ENDING, "skips-last")  # the case may have replaced that share
+        yield (UNNAMED, *unmet), "it may train on only a share of the rows"
     if way.serving.own:
         yield _of_own_data(way), f"the case was put in place of its {way.serving.own.names}"
     if way.serving.own and re.search(r"\[0?: *\d\d+[\],]", text):

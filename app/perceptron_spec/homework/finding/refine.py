@@ -143,7 +143,9 @@ def _with_start(way: Way) -> Way:
     start = np.arange(1.0, way.serving.features + 2) / 4 * [*[1] * way.serving.features, layout.biased]
     run, outcome = started.follow(replace(data_for(way, budget=1), start=start), 60, 0)
     if way.walk:
-        return started if run.steps and np.allclose(run.steps[0], start) else way
+        # It may lengthen the start itself, by a bias that it takes apart.
+        fits = len(run.steps or []) > 1 or not outcome.raised
+        return started if fits and run.steps and np.allclose(run.steps[0], start) else way
     return (
         started
         if not outcome.error and run.weights != way.follow(data_for(way, budget=1), 60, 0)[0].weights

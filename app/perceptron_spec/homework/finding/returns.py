@@ -109,7 +109,8 @@ def with_predictions(way: Way) -> Way:
     readable: list[Call] = []
     way.world.current.use(Watch(way.world.current.hooks, 10**6))
     for method in sorted(methods, key=lambda name: name != "predict"):
-        for ones in dict.fromkeys((call.shape.ones, *ONES)):
+        # A caller who adds the bias input adds it in one place.
+        for ones in (call.shape.ones, "") if call.shape.ones else ONES:
             points = form.format(X=ONES[ones].format(X="X"))
             for source in f"model.{method}({points})", f"[model.{method}(x) for x in {points}]":
                 predicting = replace(call, predict=source)

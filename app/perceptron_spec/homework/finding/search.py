@@ -1,7 +1,7 @@
 """Search the ways of handing data over for the one under which a program behaves most like a perceptron."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
 from typing import Any
 
 from perceptron_spec.homework.finding.attempts import WALK, Attempt
@@ -64,12 +64,12 @@ def search(
             break
         if at(picks).quality.up_to("reached") > at(best).quality:
             best = climb(picks)
-    # However much effort is spent, nothing is blamed under other labels until the usual ones are tried.
-    usual = tuple(
-        values[0] if axis in LABEL_AXES else pick
-        for (axis, values), pick in zip(choices.items(), best, strict=True)
-    )
-    return at(usual) if at(best).found and not at(best).perfect and at(usual).perfect else at(best)
+    if not at(best).found or at(best).perfect:
+        return at(best)
+    # However much effort is spent, nothing is blamed until the two likeliest kinds of label are tried.
+    picked = zip(choices.items(), best, strict=True)
+    relabelled = product(*(values[:2] if axis in LABEL_AXES else [pick] for (axis, values), pick in picked))
+    return next((each for each in map(at, relabelled) if each.perfect), at(best))
 
 
 def _walks(attempt: Attempt) -> bool:
@@ -95,6 +95,8 @@ def _settled(axis: str, rank: int, best: Attempt) -> bool:
         return True  # all that it lacks is more of them
     if best.perfect:
         return axis != "unknown" and (best.sure or axis not in ("ones", "start", "rows"))
+    if axis == "form" and best.quality.likeness == IDLE:
+        return False  # it may never move because it looks for its labels elsewhere
     if axis == "features" or (axis == "ones" and own_bias):
         return True
     # The second form differs from the first only in its labels.

@@ -47,7 +47,8 @@ class Sizes:
     @staticmethod
     def of(text: str, features: int | None, rows: int | None) -> Sizes:
         """`features` and `rows` are an assignment's."""
-        numbers = list(dict.fromkeys(map(int, re.findall(r"(?<![\w.])\d{1,4}(?![\w.])", text))))
+        code = re.sub(r"(?<!\S)#.*", "", text)  # a number in a comment fixes nothing
+        numbers = list(dict.fromkeys(map(int, re.findall(r"(?<![\w.])\d{1,4}(?![\w.])", code))))
         widths = [
             width for number in numbers if 3 <= number <= MOST_FEATURES for width in (number, number - 1)
         ]

@@ -22,7 +22,9 @@ VOTED = re.compile("(?<!pi)vot", re.IGNORECASE)
 OTHER_KIND = re.compile(
     f"pegasos|svm|mlp|kernel|{VOTED.pattern}|margin|aggressive|winnow|mira", re.IGNORECASE
 )
-SPLITS = re.compile(r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*)|frac *= *0?\.")  # a share of the rows
+SPLITS = re.compile(  # a share of the rows
+    r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*|(?<![a-z])(ratio|percent|frac|split_|test_size))|frac *= *0?\."
+)
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")
 LABEL_COLUMN = re.compile(r"y|t|.*(class|label|target|species|variety|outcome|output|diagnos|result).*", re.I)

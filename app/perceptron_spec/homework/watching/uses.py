@@ -12,6 +12,7 @@ Use = Literal[
     "factor",
     "tally",
     "record",
+    "outputs",
     "laps",
     "count",
     "size",
@@ -25,6 +26,7 @@ Use = Literal[
 _RANKS = {use: rank for rank, use in enumerate(get_args(Use))}
 NUMBER: tuple[Use, ...] = ("laps", "count", "size")
 _SHOWS = ("print", "format", "str")
+_MAKES_ARRAY = ("zeros", "rand", "randn", "random")
 _BY_METHOD: dict[str, Use] = {
     "write": "log",
     "append": "record",
@@ -82,6 +84,11 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
             yield node.func.value, "activator"  # an object whose method is the activation
         name = last_name(node.func)
         yield from ((argument, "sequence") for argument in node.args if name in ("zip", "enumerate"))
-        for argument in node.args if name in ("range", "zeros", "ones", "rand", "randn") else ():
-            parts = [argument.left, argument.right] if isinstance(argument, ast.BinOp) else [argument]
+        sizes = node.args if name in ("range", "zeros", "ones", "rand", "randn") else []
+        match getattr(node.args[0], "elts", node.args) if node.args else []:
+            case [ast.BinOp(op=ast.Add(), right=ast.Constant(1)) as inputs, outputs] if name in _MAKES_ARRAY:
+                sizes = [inputs]  # a row of weights for each input and the bias
+                yield outputs, "outputs"
+        for size in sizes:
+            parts = [size.left, size.right] if isinstance(size, ast.BinOp) else [size]
             yield from ((part, "count" if name == "range" else "size") for part in parts)

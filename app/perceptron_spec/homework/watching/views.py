@@ -25,7 +25,9 @@ def views(tree: ast.AST) -> dict[str, list[View]]:
         for block in (getattr(node, part, None) for part in ("body", "orelse")):
             alike: dict[tuple[type, ...], dict[str, None]] = {}
             for target, step in _additions(block if isinstance(block, list) else []):
-                if (name := last_name(target)) and isinstance(step, ast.BinOp | ast.Subscript):
+                name = last_name(target)
+                plain = isinstance(step, ast.Name) and WEIGHTS_NAME.fullmatch(name)
+                if name and (plain or isinstance(step, ast.BinOp | ast.Subscript)):
                     alike.setdefault(tuple(map(type, ast.walk(step))), {})[name] = None
                 elif isinstance(target, ast.Subscript) and not isinstance(step, ast.BinOp | ast.Call):
                     name = last_name(target.value)
