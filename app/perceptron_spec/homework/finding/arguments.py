@@ -113,7 +113,10 @@ def _search_shapes(
         if ones and found.found:
             other = once(features, ones="", **rest)
             bare = other.way.walk or other.way.reader
-            if bare and bare.layout.position != "absent" and _no_worse(other, found, "calm"):
+            position = bare.layout.position if bare else "absent"
+            # A column of ones must not make up for a faulty bias that it keeps apart.
+            enough = "likeness" if position == "apart" and other.way.walk else "calm"
+            if position != "absent" and _no_worse(other, found, enough):
                 return other  # it has a bias of its own
         imperfect = ones and found.way.walk and found.quality.legal < 1
         if (
