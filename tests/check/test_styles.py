@@ -7,6 +7,17 @@ import pytest
 pytestmark = pytest.mark.slow
 
 STYLES = {
+    "targets named T": (
+        """
+        import numpy as np
+        def learn(X, T, epochs):
+            W = np.zeros(X.shape[1])
+            for _ in range(epochs):
+                W = W + (T - np.where(X @ W >= 0, 1, -1)) @ X
+            return W
+        """,
+        ("W + (T", "W - (T"),
+    ),
     "points in named tuples, the label first": (
         """
         from collections import namedtuple

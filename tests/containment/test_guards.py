@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -140,6 +141,12 @@ def test_root_is_given_up(start, output, protections):
     assert no_new_privileges == "1"
     assert int(capabilities, 16) in (0, 2, 4)  # At most one, to reach a Python in root's own folder.
     assert protections["privileges"] == (int(capabilities, 16) == 0 or protections["files"])
+
+
+def test_a_program_may_be_reached_through_a_link_in_a_closed_folder(tmp_path, output):
+    tmp_path.chmod(0o700)
+    (tmp_path / "echo").symlink_to(shutil.which("echo"))
+    assert output(program_child([str(tmp_path / "echo"), "here"], {}, Limits())) == ["here"]
 
 
 def test_one_child_cannot_read_anothers_folder(fenced, start, output):

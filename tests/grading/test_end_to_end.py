@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -76,6 +77,16 @@ def test_a_second_file_that_crashes_is_listed_and_a_helper_is_not(tmp_path, lay_
     main(grade(tmp_path))
     ann, bob = (row["look_by_hand"] for row in grades(tmp_path / "graded").values())
     assert ann == "" and bob.startswith("q16.py was not judged") and "wons" in bob
+
+
+def test_a_file_without_the_assignments_entry_is_a_helper(tmp_path, lay_out):
+    right = sample("callable/plain.py")
+    entry = re.findall(r"^def (\w+)", right, re.M)[-1]
+    lay_out(tmp_path / "class", {"ann/q15.py": right, "ann/util.py": "LIMIT = 100\n"})
+    (tmp_path / "hw.toml").write_text(f'format = 1\nentry = "{entry}"')
+    main(grade(tmp_path, tmp_path / "hw.toml"))
+    ann = grades(tmp_path / "graded")["ann"]
+    assert (ann["verdict"], ann["look_by_hand"]) == ("pass", "")
 
 
 def test_an_assignment_in_two_files(tmp_path, lay_out):

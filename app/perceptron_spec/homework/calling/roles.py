@@ -138,7 +138,7 @@ def _likely_labels(
     """They follow the points, under a name such as `t` or `d`."""
     after = [b for a, b in pairwise(every) if changes.get(a, a.role) == "X"]
     later = every[every.index(after[0]) :] if after else []
-    likely = [p for p in later if p.name == "d" or (p.name == "t" and p in after)]
+    likely = [p for p in later if p.name == "d" or (p.name.lower() == "t" and p in after)]
     likely += [p for p in after if p.role in ("unknown", "X")]
     likely += [p for p in vague if p.use == "sequence"]
     return [p for p in likely if p.required and p.use not in NUMBER]

@@ -39,6 +39,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (UNNAMED, "updates-on-right"), "its columns or its bias input had to be guessed"
     if way.reruns and walk and walk.fit[0] < 0.1 and not NTU_FILE.search(text):
         yield [UNNAMED], "its file may be laid out in a way that we did not try"
+    if way.call and walk and walk.fit[0] < 0.1 and not way.call.roles & {"y", "negatives"}:
+        yield [UNNAMED], "it may take its labels in a way that we did not try"
     if way.reruns and walk and is_dual(walk.variables[0]):
         yield ["updates-on-right"], "only its counts were seen, and not the points that it read"
     if text and not walk:
