@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from perceptron_properties.faults import FAULTS, OTHER_WORDS
 from perceptron_properties.runs import LAWFUL
 from perceptron_spec.homework.calling.roles import MADE_UP
+from perceptron_spec.homework.calling.shapes import SIGNED
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.callables import reach
 from perceptron_spec.homework.watching.names import NTU_FILE, OTHER_KIND, SPLITS, VOTED, algorithm_named
@@ -39,7 +40,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (UNNAMED, "updates-on-right"), "its columns or its bias input had to be guessed"
     if way.reruns and walk and walk.fit[0] < 0.1 and not NTU_FILE.search(text):
         yield [UNNAMED], "its file may be laid out in a way that we did not try"
-    if way.call and walk and walk.fit[0] < 0.1 and not way.call.roles & {"y", "negatives"}:
+    unlabelled = way.call and not way.call.roles & {"y", "negatives"}
+    if way.call and unlabelled and walk and (walk.fit[0] < 0.1 or way.call.shape.form == SIGNED):
         yield [UNNAMED], "it may take its labels in a way that we did not try"
     if way.reruns and walk and is_dual(walk.variables[0]):
         yield ["updates-on-right"], "only its counts were seen, and not the points that it read"
