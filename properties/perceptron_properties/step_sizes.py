@@ -125,8 +125,10 @@ def _step_sizes(trial: Trial, ties: str) -> tuple[float, float, int] | None:
     ratios = np.abs(moved / called_for)
     step = float(ratios[:-1].max())
     usable = all(1e-50 < size < 1e50 for size in (step, ratios[-1] or step))
-    # A bias that does not move is judged as if it should.
-    return (step, (float(ratios[-1]) or step) * trial.rule.bias_step, wrong) if usable else None
+    # A bias that does not move is judged as if it should. In float32, a large start blurs its small step.
+    blurred = abs(moved[-1] - step * called_for[-1]) <= 1e-7 * abs(trial.start[-1])
+    bias_step = step if blurred or not ratios[-1] else float(ratios[-1])
+    return (step, bias_step * trial.rule.bias_step, wrong) if usable else None
 
 
 def explains(conventions: Conventions, samples: Runs) -> bool:
