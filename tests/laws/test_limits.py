@@ -488,3 +488,20 @@ def test_the_same_answer_on_far_more_budget_shows_budget_left():
     assert not isinstance(LAWS["converges"].check(stopped), Broken)
     stopped.rested = True
     assert LAWS["converges"].check(stopped).fault == "stops-early"
+
+
+def test_a_tie_is_wrong_if_its_own_rule_and_its_prediction_both_say_so():
+    def law(weights, predictions):
+        return says("converges")(weights=weights, predictions=predictions, ties=("mistake",), converged=True)
+
+    assert law([1, 0, -2], [1, -1, -1, -1]) == law([1, 0, 2], [1, -1, -1, -1]) == "holds"
+    assert law([1, 0, -2], [-1, -1, -1, -1]) == law([1, 0, 2], [1, 1, 1, 1]) == "stops-early"
+    assert law(BOTH, [-1, -1, -1, -1]) == "holds"  # no tie, so that is for `predicts`
+
+
+def test_a_pocket_that_counts_shuffled_passes_may_look_once_a_pass():
+    def law(counts):
+        fields = {"steps": [ZERO, TWO, ONE, THREE], "weights": TWO, "orders": ("reshuffled",)}
+        return says("pocket-best")(LINE, "pocket", budget_counts=counts, **fields)
+
+    assert (law("passes"), law("updates")) == ("doubt", "broken")
