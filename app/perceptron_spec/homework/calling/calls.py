@@ -47,6 +47,11 @@ class Call:
     def roles(self) -> set[str]:
         return {parameter.role for group in self.passed for parameter in group}
 
+    @property
+    def labelled(self) -> bool:
+        """Whether it is handed the labels apart from the points, or the points by class."""
+        return bool(self.roles & {"y", "negatives"})
+
     def having(self, *roles: str) -> list[Parameter]:
         return [each for group in self.parameters for each in group if each.role in roles]
 

@@ -62,7 +62,7 @@ def _search_shapes(
 ) -> Attempt:
     world, serving = base.world, base.serving if base.reruns else None
     has = {parameter.role for group in call.parameters for parameter in group}
-    given, labelled = bool(has & {"X", "negatives"}), bool(has & {"y", "negatives"})
+    given, labelled = bool(has & {"X", "negatives"}), call.labelled
     reads = reads_files(call, world.current.hooks)
     counts = any(each.use in NUMBER for each in call.having("unknown"))
     preparations = list(_preparations(call))

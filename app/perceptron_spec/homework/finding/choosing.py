@@ -79,7 +79,7 @@ def _may_learn_unseen(way: Way) -> bool:
 
 
 def _is_labelled(call: Call | None) -> bool:
-    return not call or bool(call.roles & {"y", "negatives"})
+    return not call or call.labelled
 
 
 def _says_it_learns(way: Way, asked_for: bool) -> bool:

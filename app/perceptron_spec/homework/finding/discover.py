@@ -159,6 +159,7 @@ class Discovery:
         """Functions that are named as perceptrons, and raised however they were called."""
         ran = {site for attempt in self.tried if attempt.found for site in attempt.fired}
         ran_in = {self.hooks.sites[site].scope for site in ran}
+        trained = {*map(own_name, ran_in)} & self.hooks.trains
         looped = {site.scope for site in self.hooks.sites.values() if site.loops and site.adds and site.moves}
         return [
             attempt
@@ -167,9 +168,7 @@ class Discovery:
             and attempt.error
             and call.title in looped - ran_in
             and self._untried(call)
-            and {*map(own_name, ran_in)}.isdisjoint(
-                callables.reach(call, self.hooks) - {call.method} & self.hooks.trains
-            )
+            and trained.isdisjoint(callables.reach(call, self.hooks) - {call.method})
             if says_it_trains(call)
             and PERCEPTRON.search(call.method or call.name)
             and not OTHER_MODEL.search(call.title)

@@ -40,8 +40,7 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (UNNAMED, "updates-on-right"), "its columns or its bias input had to be guessed"
     if way.reruns and walk and walk.fit[0] < 0.1 and not NTU_FILE.search(text):
         yield [UNNAMED], "its file may be laid out in a way that we did not try"
-    unlabelled = way.call and not way.call.roles & {"y", "negatives"}
-    if way.call and unlabelled and walk and (walk.fit[0] < 0.1 or way.call.shape.form == SIGNED):
+    if way.call and not way.call.labelled and walk and (walk.fit[0] < 0.1 or way.call.shape.form == SIGNED):
         yield [UNNAMED], "it may take its labels in a way that we did not try"
     if way.reruns and walk and is_dual(walk.variables[0]):
         yield ["updates-on-right"], "only its counts were seen, and not the points that it read"
