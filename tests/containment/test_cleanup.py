@@ -53,13 +53,15 @@ from perceptron_spec.containment import Limits, python_child
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with python_child("{module}:script", {{"main.py": {FAMILY.encode()}}}, Limits()) as child:
     print(b" ".join(child.exchange([], 3, 10)).decode(), flush=True)
-    time.sleep(60)
+    for _ in range(600):  # a signal that comes just before one long sleep does not wake it
+        time.sleep(0.1)
 """
     command = [sys.executable, "-c", code]
     with subprocess.Popen(command, cwd=entries, stdout=subprocess.PIPE, start_new_session=True) as caller:
         folder, *pids = caller.stdout.readline().split()
         ours = [process.pid for process in psutil.Process(caller.pid).children(recursive=True)]
         os.killpg(caller.pid, number)
+    assert caller.returncode == -number
     assert len(ours) in (4, 5)  # Server, warden, child, orphan, and perhaps the orphan's parent.
     assert gone(folder, *pids, *ours)
 

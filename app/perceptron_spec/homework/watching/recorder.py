@@ -176,6 +176,8 @@ class Recorder(Watch):
             self.busy_until = self.turns + self.left // 2
             for own in self.walk.drivers:  # so that they alone cannot reach that
                 self.weights[own] = min(self.weights[own], self.worth // 3)
+            for seeking in filter(self.picks_points, active if least > -1e-9 else ()):
+                self.cost[seeking] = max(self.cost[seeking], self.worth)  # it has no mistake to find
             return
         if self.steps.over or loop in self.beyond or self.walk.drivers.isdisjoint(active):
             self._end("returned" if self.steps.count or loop in self.beyond else "cut")
@@ -193,7 +195,7 @@ class Recorder(Watch):
                 # A turn of a loop around the open one shows that the open one has ended.
                 self.beyond = set(takewhile(lambda each: not self.hooks.loops[each].open_ended, active))
                 self.cost = [
-                    2**60 if each in self.beyond else 20 if each in self.walk.drivers else 1
+                    2**60 if each in self.beyond else 20 if self.picks_points(each) else 1
                     for each in range(len(self.cost))
                 ]
                 self.left = 20 * (min(ENDLESS_TURNS, self.hooks.largest * max(rows, 20)) + 20 * rows)
