@@ -18,6 +18,7 @@ from perceptron_spec.homework.watching.probes import OFF_ZERO, Data
 
 # Arguments that get a name of their own, so that they can be looked at afterwards.
 NAMED = {"X": "points", "y": "labels", "negatives": "negatives", "positives": "positives", "start": "weights"}
+ATTRIBUTES, GLOBALS = "__dict__.update", "__globals__.update"  # loaders that set variables directly
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,11 @@ class Call:
 
         return ", ".join(f"{each.name}={value(each)}" if each.by_name else value(each) for each in group)
 
+    def _handing(self, call: str) -> str:
+        """The call as it is, or once for each point."""
+        each = call.replace("=points", "=point").replace("=labels", "=label")
+        return f"for point, label in zip(points, labels): {each}" if self.shape.singly and each != call else call
+
     @cached_property
     def source(self) -> tuple[str, str]:
         """What sets the call up, and the call itself."""
@@ -77,18 +83,17 @@ class Call:
             maker = point_maker(self.holder) if "each with" in self.shape.form else self.holder.__name__
             lines.insert(0, f"make = {maker}")
         first = f"{self.name}({self._arguments(self.passed[0])})"
+        if self.loader == GLOBALS:
+            lines.append(f"{self.name}.{GLOBALS}({self._arguments(self.passed[1])})")
         if self.method:
             lines.append(f"model = {first}")
             if self.loader:
-                lines.append(f"model.{self.loader}({self._arguments(self.passed[1])})")
+                lines.append(self._handing(f"model.{self.loader}({self._arguments(self.passed[1])})"))
             if self.shape.prepare:
                 lines.append(
                     f"model.{self.shape.prepare}".replace("columns", self.shape.argument("features"))
                 )
-            call = f"result = model.{self.method}({self._arguments(self.passed[-1])})"
-            if self.shape.singly:
-                call = call.replace("=points", "=point").replace("=labels", "=label")
-                call = f"for point, label in zip(points, labels): {call}"
+            call = self._handing(f"result = model.{self.method}({self._arguments(self.passed[-1])})")
         else:
             call = f"result = {first}" if self.method is None else f"model = {first}"
         if isinstance(self.repeat, Reader):
@@ -127,8 +132,8 @@ class Call:
                 break
 
     def changed_inputs(self, names: dict[str, Any], data: Data) -> bool:
-        fresh = self.names(data)
-        exec("\n".join(line for line in self.source[0].splitlines() if not line.startswith("model")), fresh)
+        fresh = self.names(data) | {"make": names.get("make")}
+        exec("\n".join(line for line in self.source[0].splitlines() if line.split()[0] in NAMED.values()), fresh)
         given = [
             name
             for role, name in NAMED.items()

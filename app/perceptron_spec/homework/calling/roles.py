@@ -27,7 +27,8 @@ PATTERNS = {
     "positives": _WORD("pos(itive)?s?"),
     "other": r".*(sample_weight|class_weight|verbose|debug|plot|print|show|hook|callback|shuffle).*"
     r"|.*random|(is|use)_.*",
-    "tolerance": r"tol(erance)?|eps(ilon)?|margin|(min|max|target|desired)_?(err(or)?|loss|mse)(_.*)?",
+    "tolerance": _WORD("tol(erance)?")
+    + r"|eps(ilon)?|margin|(min|max|target|desired)_?(err(or)?|loss|mse)(_.*)?",
     "one": rf"{_HOW_MANY}(outputs?|neurons)|outputs?_?(size|dim|count)",
     "seed": r".*seed|random_state",
     "options": r"params|options|config|hyper_?params",
@@ -38,7 +39,7 @@ PATTERNS = {
     r"|(.*_)?times|t|t_max|max_t|limit|budget|bound",
     "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size"
     rf"|{_HOW_MANY}(features?|inputs?|attributes?|entradas|weights|cols?|columns?)"
-    r"|(input|feature|weight|w|col|column)s?_?(vec(tor)?_)?(size|len|length|num|count)",
+    r"|(input|feature|weight|w|col|column)s?_?([a-z]+_)?(size|len|length|num|count)",
     "rows": rf"{_HOW_MANY}(samples?|rows?|points?|patterns?|instances?|data|examples?|train|test)(_.*)?"
     r"|(data|sample|row|train(ing)?|test)_?(size|num|len|length|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
@@ -52,6 +53,7 @@ PATTERNS = {
 }
 MADE_UP = {"activation", "activator", "classifier"}  # the roles for which it is handed a function of ours
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
+_COLUMN = re.compile(r"(x|feature|input)s?_?\d", re.IGNORECASE)
 _NO_BIAS = re.compile(r"origin(?!al)|(?<!non)homogen|^(no|without)_?(bias|offset|intercept)", re.IGNORECASE)
 _NUMBERS = ("features", "rows", "budget", "rate", "repeats")
 _OPTIONAL = (
@@ -100,12 +102,15 @@ def parameters(
     points = {parameter.name.replace("_", ""): parameter for parameter in every if parameter.role == "X"}
     # Beside the points, `x0` is their bias input. Beside `x1`, it is one class of them.
     changes = {points["x0"]: "one"} if "x0" in points and len(points) > 1 and "x1" not in points else {}
+    numbered = [each for each in every if each.required and _COLUMN.fullmatch(each.name)]
+    if "y" in roles and "X" not in roles and len(numbered) > 1:
+        changes = {each: f"column {at}" if at else "X" for at, each in enumerate(numbered)}
     vague = [
         parameter
         for parameter in next(filter(None, reversed(found)), [])
         if parameter.required and parameter.role == "unknown" and parameter.use not in NUMBER
     ]
-    if not roles & {"X", "negatives", "path"} and vague:
+    if not {*roles, *changes.values()} & {"X", "negatives", "path"} and vague:
         changes[vague.pop(0)] = "X"
     if "y" not in roles and ("X" in roles or changes):
         changes |= dict.fromkeys(_likely_labels(every, changes, vague)[:1], "y")
@@ -130,6 +135,13 @@ def parameters(
         [p for p in group if p.required or p.role in (*_OPTIONAL, "set") or _is_unset_path(p)]
         for group in recast
     ]
+
+
+def slots(names: Sequence[str]) -> list[Parameter]:
+    """Of the variables that training goes through and finds empty, those for the points and the labels."""
+    found = {_role(name, None): name for name in reversed(names)}
+    chosen = {"X": found.get("X", found.get("unknown")), "y": found.get("y")}
+    return [Parameter(name, role, True, True) for role, name in chosen.items() if name and chosen["X"]]
 
 
 def _likely_labels(

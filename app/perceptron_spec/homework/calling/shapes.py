@@ -6,6 +6,7 @@ from types import CodeType
 from typing import Any
 
 SIGNED, SINGLY = "rows, each times its label", "one at a time"
+BY_FEATURE = "a list for each feature"
 NUMBERED = "rows and labels, each after its number"  # as pandas saves them
 _KEY = "type('Key', (tuple,), dict(__hash__=object.__hash__))"  # a point that is repeated stays so
 # How `X` and `y` are passed. A form with no labels has them in its points.
@@ -23,6 +24,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "a data frame": ("pd.DataFrame({X}.copy())", "pd.Series({y}.copy())"),
     "two data frames": ("pd.DataFrame({X}.copy())", "pd.DataFrame({y}.copy())"),
     NUMBERED: ("np.c_[range(len({X})), {X}]", "np.c_[range(len({X})), {y}]"),
+    BY_FEATURE: ("{X}[:, 0].tolist()", "{y}.tolist()"),
     "two arrays, by class": ("{X}[y > 0]", "{X}[y < 0]"),
     "one at a time": ("{X}.copy()", "{y}.tolist()"),
     "one at a time, as lists": ("{X}.tolist()", "{y}.tolist()"),
@@ -32,6 +34,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "one table of lists": ("[[*x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "pairs": ("list(zip({X}.copy(), {y}.tolist()))", None),
     "pairs of lists": ("[[x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
+    "the points and the labels, as one pair": ("[{X}.copy(), {y}.copy()]", None),
     "a dict": (f"dict(zip(map({_KEY}, {{X}}.tolist()), {{y}}.tolist()))", None),
     "one table, with the label first": ("np.c_[{y}, {X}]", None),
     SIGNED: ("{X} * y[:, None]", None),
@@ -53,7 +56,7 @@ ONES = {
     "last, as -1": "np.c_[{X}, -np.ones(len({X}))]",
     "first, as -1": "np.c_[-np.ones(len({X})), {X}]",
 }
-STARTS = {"flat": "{w}", "column": "{w}[:, None]", "list": "{w}.tolist()", "row": "{w}[None]"}
+STARTS = {"flat": "{w}", "column": "{w}[:, None]", "list": "{w}.tolist()", "row": "{w}[None]", "empty": "[]"}
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ class Shape:
             return points.format(
                 X=self.points("X" if role == "X" else "X_test"), y=self.labels(), label=self.label
             )
+        if role.startswith("column"):
+            return f"{self.points()}[:, {role.removeprefix('column ')}].tolist()"
         if role in ("start", "other start"):
             return STARTS[self.start or "flat"].format(w="w" if role == "start" else "(w * 0 + 1)")
         activation = f"(lambda score: {self._side('score')})"

@@ -78,6 +78,7 @@ class Way:
         try:
             if program:
                 program.server.serve(self.serving, data)
+                watch.awaited = program.server.unswapped
                 program.needed.clear()
                 program.running = self.reruns
             if program and self.reruns:

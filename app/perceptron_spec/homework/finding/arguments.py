@@ -8,7 +8,7 @@ from typing import Any
 
 from perceptron_spec.homework.calling import roles
 from perceptron_spec.homework.calling.calls import Call
-from perceptron_spec.homework.calling.shapes import FORMS, NUMBERED, SIGNED, SINGLY, STARTS, Shape
+from perceptron_spec.homework.calling.shapes import BY_FEATURE, FORMS, NUMBERED, SIGNED, SINGLY, STARTS, Shape
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.attempts import Attempt, call_attempt
 from perceptron_spec.homework.finding.callables import reach, reads_files
@@ -34,6 +34,8 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     call = _with_start_found(call, base.world.current.hooks)
     if call.holder:
         sizes = sizes.with_widths([len(inspect.signature(call.holder).parameters)])
+    if more := sum(role.startswith("column") for role in call.roles):
+        return _search_shapes(base, call, replace(sizes, features=[more + 1]), text, tries, [BY_FEATURE])
     best = _search_shapes(base, call, sizes, text, tries)
     # What was taken for the labels by its place alone may be something else, after a table.
     tabled = call.recast(
@@ -140,9 +142,11 @@ def _no_worse(attempt: Attempt, than: Attempt, up_to: str) -> bool:
 def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
     names = [each.name for each in call.having("X", "y")]
     apt = {
-        "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows)\b", text)),
+        "frame": bool(re.search(r"pandas|\.(i?loc|columns|iterrows|values(?!\())\b", text)),
         "path": reads,
         SIGNED: False,
+        BY_FEATURE: False,
+        "one pair": bool(re.search(r"\w\[1\]|, *\w+ *= *\w+$", text, re.MULTILINE)),
         NUMBERED: bool(re.search(r", *1: *\]", text)),
         "objects": bool(call.holder),
         "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),

@@ -3,11 +3,12 @@
 import inspect
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
 from perceptron_spec.homework.calling import roles
-from perceptron_spec.homework.calling.calls import Call
+from perceptron_spec.homework.calling.calls import ATTRIBUTES, GLOBALS, Call
 from perceptron_spec.homework.watching.hooks import Hooks
 
 PERCEPTRON = re.compile(r"percep|pocket|pla($|[^a-z])|update_?weights", re.IGNORECASE)
@@ -61,6 +62,22 @@ def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> 
     for method in [*(each for each in methods if each not in called or "X" not in calling("").roles), ""]:
         call = calling(method)
         yield calling(loader, method) if loader and method and not call.roles & {"X", "path"} else call
+
+
+def with_slots(call: Call, hooks: Hooks) -> Call | None:
+    """The call with the data put straight into the empty lists that it trains on, as a window's clicks would."""
+    gone_through = [
+        name
+        for function in sorted(reach(call, hooks))
+        for name, use in hooks.uses.get(function, {}).items()
+        if use == "sequence" and (name[0] == "." if call.method else name in hooks.outer[function])
+    ]
+    slots = roles.slots([name.lstrip(".") for name in gone_through if name.lstrip(".") in hooks.emptied])
+    if not slots or call.method == "" or (call.roles & {"X", "negatives", "path"} and not call.loader):
+        return None
+    if call.method:
+        return replace(call, parameters=[call.parameters[0], slots, call.parameters[-1]], loader=ATTRIBUTES)
+    return replace(call, parameters=[*call.parameters, slots], loader=GLOBALS)
 
 
 def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> type | None:

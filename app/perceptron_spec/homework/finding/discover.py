@@ -108,6 +108,10 @@ class Discovery:
             ) or self._answers_for_a_pocket(call)
             if wanted and not self._is_given(call):
                 self._search_on_top_level(call, serving)
+        for call in filter(None, (callables.with_slots(call, self.hooks) for call in calls)):
+            if not self._found() and may_train(call, self.hooks):
+                self.world.current.spent = 0
+                self._search(call, serving or Serving() if self._reads_data(call) else None)
         return self._chosen(asked_for=False)
 
     def _calls_of(self, name: str, target: Any) -> list[Call]:
@@ -140,8 +144,8 @@ class Discovery:
         """Where it trains on a share of its file, the whole case takes the place of that share."""
         for at, attempt in enumerate(self.tried):
             if (walk := attempt.way.walk) and not attempt.way.call:
-                rows = attempt.way.serving.rows
-                shares = (each for each in own_data(attempt.way) if each.own and each.own.is_split(rows))
+                rows, features = attempt.way.serving.rows, attempt.way.serving.features
+                shares = (each for each in own_data(attempt.way) if each.own and each.own.is_split(rows, features))
                 others = (other for serving in shares for other in run_script(self.world, serving))
                 same = (o for o in others if o.perfect and o.way.walk and o.way.walk.updates == walk.updates)
                 self.tried[at] = next(same, attempt)

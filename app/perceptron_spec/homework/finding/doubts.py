@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from perceptron_properties.faults import FAULTS, OTHER_WORDS
 from perceptron_properties.runs import LAWFUL
+from perceptron_spec.homework.calling.calls import ATTRIBUTES, GLOBALS
 from perceptron_spec.homework.calling.roles import MADE_UP
 from perceptron_spec.homework.calling.shapes import SIGNED
 from perceptron_spec.homework.calling.ways import Way
@@ -42,6 +43,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield [UNNAMED], "its file may be laid out in a way that we did not try"
     if way.call and not way.call.labelled and walk and (walk.fit[0] < 0.1 or way.call.shape.form == SIGNED):
         yield [UNNAMED], "it may take its labels in a way that we did not try"
+    if way.call and not way.call.labelled:
+        yield ["shuffled-labels"], "it may work the labels out itself"
     if way.reruns and walk and is_dual(walk.variables[0]):
         yield ["updates-on-right"], "only its counts were seen, and not the points that it read"
     if text and not walk:
@@ -64,6 +67,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield ["skips-first", "skips-last"], "it makes one step, and something else may pick the point"
     if way.serving.own and not way.call and _keeps_its_weights(way):
         yield ["one-pass"], "it takes or keeps its weights, so that it can be called again"
+    if way.call and way.call.loader in (ATTRIBUTES, GLOBALS):
+        yield (UNNAMED, "raises", "skips-last"), "the case was put straight into its variables"
     if way.call and way.call.roles & MADE_UP:
         yield ANY, "it is handed a function, which we made up"
     guess = way.call.shape.unknown if way.call and "unknown" in way.call.roles else "50"

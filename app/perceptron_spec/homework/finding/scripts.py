@@ -56,7 +56,7 @@ def search_script(world: World, first: list[Attempt], sizes: Sizes) -> list[Atte
             "features": sizes.features,
             "labels": sizes.labels,
         }
-        choices["apart"] = sizes.apart
+        choices |= {"apart": sizes.apart, "ending": sizes.endings}
         choices |= {"header": [False, True], "columns": sizes.columns}
 
     def attempt(**layout: Any) -> Attempt:

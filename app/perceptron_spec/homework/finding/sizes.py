@@ -8,8 +8,9 @@ from itertools import chain, permutations
 from perceptron_spec.homework.watching.names import LABELS_FILE, NTU_FILE, READS_SPARSE
 from perceptron_spec.homework.watching.probes import ROWS
 from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SPARSE
+from perceptron_spec.homework.world.narrowing import MOST_FEATURES, SPARSE_FEATURES
 
-MOST_ROWS, MOST_FEATURES = 1000, 30
+MOST_ROWS = 1000
 MOST_SHAPED_ROWS = 2000  # in an array's shape; elsewhere that is a number of experiments
 _WORD = r"""['"](?!__main__)([^'"\s.]+)['"]"""
 LABEL_WORD = re.compile(
@@ -43,6 +44,7 @@ class Sizes:
     separators: list[tuple[str, str]]
     apart: list[bool]  # whether the labels have a file of their own
     columns: list[str]
+    endings: list[str]  # of a file's last line
 
     @staticmethod
     def of(text: str, features: int | None, rows: int | None) -> Sizes:
@@ -66,7 +68,7 @@ class Sizes:
         ]
         others = () if NTU_FILE.search(text) else COLUMNS[1:]  # that file's columns are known
         return Sizes(
-            list(dict.fromkeys(n for n in (features, 4, 5 * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
+            list(dict.fromkeys(n for n in (features, 4, SPARSE_FEATURES * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
             # The fewest rows that it runs on are the number that it was written for.
             list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),
@@ -74,6 +76,7 @@ class Sizes:
             [SPARSE] * sparse + sorted(SEPARATORS, key=lambda pair: not (commas and "," in pair)),
             [True, False] if LABELS_FILE.search(text) else [False],
             [COLUMNS[0], *sorted(others, key=lambda each: not re.search(SLICES[each], text))],
+            ["\n", ""] if re.search(r"""split\(['"]\\n""", text) else ["\n"],
         )
 
     @property

@@ -9,10 +9,12 @@ from typing import Any
 from perceptron_spec.homework.watching.hooks import Hooks, Loop, Site
 from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.watching.syntax import (
+    additions,
     aliases,
     changed_by,
     counts,
     counts_to_a_cap,
+    emptied,
     flat_targets,
     last_name,
     levels,
@@ -56,6 +58,7 @@ def instrument(
     hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
     hooks.padding = max(hooks.padding, longest_array(whole))
     hooks.zeroed.update(zeroed(whole))
+    hooks.emptied.update(emptied(whole))
     for name, function in aliases(whole):
         hooks.calls.setdefault(name, set()).add(function)
     blocks = list(map(_Block(hooks, file, mute_drawing).statement, body))
@@ -226,7 +229,8 @@ class _Block:
             selects = any(isinstance(each, ast.IfExp) or last_name(each) in ("min", "max") for each in parts)
             facts = {"recurs": recurs, "adds": adds, "moves": moves, "steers": steers, "selects": selects}
             facts["rounds"] = any(map(rounds_to_places, parts))
-            called = isinstance(value, ast.Call) and last_name(value.func) not in _COPIES
+            made = getattr(value, "elt", value)  # of a comprehension, each item
+            called = isinstance(made, ast.Call) and last_name(made.func) not in _COPIES
             # Reading it early is safe only where the statement is sure to read it too.
             certain = isinstance(node, ast.AugAssign) or ast.dump(root) in map(
                 ast.dump, surely_read(value, name)
@@ -285,11 +289,10 @@ class _Block:
     def beside(self, node: ast.stmt) -> list[ast.expr]:
         """A number that is stepped next to `w[j]`, in the loop over j, is part of the same update."""
         loop = self.loops[-1][1] if self.loops else None
-        if not isinstance(loop, ast.For) or node not in loop.body or not isinstance(node, ast.AugAssign):
+        if not isinstance(loop, ast.For) or node not in loop.body or not any(additions([node])):
             return []
-        others = [each.target for each in loop.body if isinstance(each, ast.AugAssign)]
-        counter = ast.unparse(loop.target)
-        return [loop.target] if any(counter in map(ast.unparse, root_of(each)[1]) for each in others) else []
+        subscripts = (part for target, _ in additions(loop.body) for part in root_of(target)[1])
+        return [part for part in subscripts if ast.unparse(part) in names_in(loop.target)][:1]
 
     def steers(self, node: ast.stmt, root: ast.expr) -> tuple[bool, ...]:
         """For each loop around a statement, whether anything else in it may read the variable."""

@@ -20,10 +20,11 @@ ZERO_INPUT = re.compile(
 )
 VOTED = re.compile("(?<!pi)vot", re.IGNORECASE)
 OTHER_KIND = re.compile(
-    f"pegasos|svm|mlp|kernel|{VOTED.pattern}|margin|aggressive|winnow|mira", re.IGNORECASE
+    f"pegasos|svm|mlp|kernel|{VOTED.pattern}|margin|aggressive|winnow|mira|regulari[sz]|l2$",
+    re.IGNORECASE,
 )
 SPLITS = re.compile(  # a share of the rows
-    r"\bint\(.*(\* *0?\.\d|0?\.\d+ *\*|(?<![a-z])(ratio|percent|frac|split_|test_size))|frac *= *0?\."
+    r"\b(int|floor|ceil)\(.*(\* *0?\.\d|0?\.\d+ *\*|(?<![a-z])(ratio|percent|frac|split_|test_size))|frac *= *0?\."
 )
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from perceptron_spec.homework.watching.hooks import Hooks
+from perceptron_spec.homework.watching.hooks import Hooks, Skip
 from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.steps import Numbers, State, Steps, numbers
 from perceptron_spec.homework.watching.walks import Walk
@@ -166,6 +166,9 @@ class Recorder(Watch):
         if self.cut:
             self.stop()
         rows, least, active = len(self.data.y), self.least_score(), self.active_loops()
+        if self.awaited and not self.steps.count and self._only_prepares(loop, active):
+            self.left = self.rest
+            raise Skip  # what it is making is about to be replaced
         self.stage += 1
         if self.stage == 1:
             begun = self.steps.count or not self.walk.drivers.isdisjoint(active)
@@ -203,6 +206,11 @@ class Recorder(Watch):
             self.plan.endless = True
         self.open_ended = endless and (self.plan.endless or bool(self.walk.pocket))
         self._end("stuck")
+
+    def _only_prepares(self, loop: int, active: list[int]) -> bool:
+        loops = self.hooks.loops
+        around = {each for each in active if loops[each].scope == loops[loop].scope}
+        return around.isdisjoint(self.walk.drivers) and self.turns < TURNS
 
     def _end(self, ending: Ending) -> None:
         if not self.cut:

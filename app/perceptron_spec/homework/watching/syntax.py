@@ -74,6 +74,21 @@ def bindings(name: str, tree: ast.AST) -> Iterator[int]:
             yield getattr(node, "lineno", 1)
 
 
+def additions(block: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Each target that is added to, with what is added."""
+    for statement in block:
+        if isinstance(statement, ast.AugAssign) and isinstance(statement.op, ast.Add | ast.Sub):
+            yield statement.target, statement.value
+        elif isinstance(statement, ast.Assign):
+            targets, values = (
+                getattr(each, "elts", [each]) for each in (statement.targets[0], statement.value)
+            )
+            for target, value in zip(targets, values, strict=False):
+                adds = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add | ast.Sub)
+                if adds and ast.unparse(value.left) == ast.unparse(target):
+                    yield target, value.right
+
+
 def changed_by(name: str, node: ast.stmt) -> ast.expr | None:
     """The variable whose method of that name the statement calls."""
     method = getattr(node.value, "func", None) if isinstance(node, ast.Expr) else None
@@ -109,7 +124,7 @@ def looked_up(tree: ast.AST) -> list[str]:
     return list(dict.fromkeys(word for *_, word in sorted(read)))
 
 
-def _settings(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+def settings(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
     """Each name that is assigned or has a default, with the value."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Assign):
@@ -120,10 +135,17 @@ def _settings(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
             yield from zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
 
 
+def emptied(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+            empty = ast.unparse(node.value) in ("[]", "list()", "None")
+            yield from map(last_name, getattr(node, "targets", None) or [node.target]) if empty else ()  # type: ignore[union-attr]
+
+
 def aliases(tree: ast.AST) -> set[tuple[str, str]]:
     """The other names of its functions, as in `self.activation = self.sigmoid`, each with the function's."""
     functions = {each.name for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)}
-    pairs = {(name, last_name(value)) for name, value in _settings(tree) if name}
+    pairs = {(name, last_name(value)) for name, value in settings(tree) if name}
     direct = {(name, value) for name, value in pairs if value in functions and name not in functions}
     return direct | {(name, function) for name, value in pairs for each, function in direct if each == value}
 
@@ -141,7 +163,7 @@ def levels(tree: ast.AST) -> Iterator[float]:
     ordering = (test for test in tests if not isinstance(test.ops[0], ast.Eq | ast.NotEq))
     compared = [side for test in ordering for side in (test.left, *test.comparators)]
     names, values = set(map(last_name, compared)), compared[:]
-    values += [v for name, v in _settings(tree) if name in names or re.search("thresh|theta", name, re.I)]
+    values += [v for name, v in settings(tree) if name in names or re.search("thresh|theta", name, re.I)]
     numbers = (each.value for each in values if isinstance(each, ast.Constant))
     return (
         float(n) for n in numbers if isinstance(n, int | float) and not isinstance(n, bool) and 0 < n <= 5

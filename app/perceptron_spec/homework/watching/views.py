@@ -1,7 +1,6 @@
 """Weights that no one variable holds: separate numbers, the dual form's counts, or the last of a list."""
 
 import ast
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from perceptron_spec.homework.watching.names import WEIGHTS_NAME
 from perceptron_spec.homework.watching.probes import Data
 from perceptron_spec.homework.watching.steps import Numbers, numbers
-from perceptron_spec.homework.watching.syntax import last_name
+from perceptron_spec.homework.watching.syntax import additions, last_name
 
 View = tuple[str, int]  # the name of the vector that a variable is watched as, and its place in that
 DUAL, DUAL_WITH_BIAS, LAST = -1, -2, -3  # in place of a place
@@ -24,7 +23,7 @@ def views(tree: ast.AST) -> dict[str, list[View]]:
             found.setdefault(name, [(f"{name}_last", LAST)])
         for block in (getattr(node, part, None) for part in ("body", "orelse")):
             alike: dict[tuple[type, ...], dict[str, None]] = {}
-            for target, step in _additions(block if isinstance(block, list) else []):
+            for target, step in additions(block if isinstance(block, list) else []):
                 name = last_name(target)
                 plain = isinstance(step, ast.Name) and WEIGHTS_NAME.fullmatch(name)
                 if name and (plain or isinstance(step, ast.BinOp | ast.Subscript)):
@@ -36,21 +35,6 @@ def views(tree: ast.AST) -> dict[str, list[View]]:
             if len(names) > 1 and found.keys().isdisjoint(names):
                 found |= {name: [(f"w_{names[0]}", place)] for place, name in enumerate(names)}
     return found
-
-
-def _additions(block: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr]]:
-    """Each target that is added to, with what is added."""
-    for statement in block:
-        if isinstance(statement, ast.AugAssign) and isinstance(statement.op, ast.Add | ast.Sub):
-            yield statement.target, statement.value
-        elif isinstance(statement, ast.Assign):
-            targets, values = (
-                getattr(each, "elts", [each]) for each in (statement.targets[0], statement.value)
-            )
-            for target, value in zip(targets, values, strict=False):
-                adds = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add | ast.Sub)
-                if adds and ast.unparse(value.left) == ast.unparse(target):
-                    yield target, value.right
 
 
 def is_dual(variable: str) -> bool:

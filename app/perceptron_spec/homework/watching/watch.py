@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ class Watch:
         self.turned: set[int] = set()  # the loops that have, since the last draw
         self.drawn_ahead = 0  # the points that it last drew at once, with replacement
         self.doomed: set[int] = set()
+        self.awaited: Collection[int] = ()  # the places at which its own data has yet to be replaced
         self.cut = self.open_ended = False
 
     def switches(self) -> list[bool]:

@@ -29,6 +29,7 @@ class Serving:
     labels: tuple[str, str] = LABELS[0]
     columns: str = COLUMNS[0]
     header: bool = False
+    ending: str = "\n"  # of its last line
     apart: bool = False  # the labels are in a file of their own
     absent: bool = False  # there are no files at all
     own: Dataset | None = None  # it makes its own data, which is replaced
@@ -79,8 +80,9 @@ class Server:
         table = [*zip(map(str, range(1, len(rows) + 1)), map(between.join, rows), labels, strict=True)]
         features = [*dict.fromkeys([*self.feature_names, *(f"x{at + 1}" for at in range(serving.features))])]
         names = "id", between.join(features[: len(rows[0])]), self.label_name
-        line = before.join(f"{{{'nxy'.index(column)}}}" for column in serving.columns) + "\n"
-        return "".join(line.format(*row) for row in [names] * max(header, serving.header) + table)
+        line = before.join(f"{{{'nxy'.index(column)}}}" for column in serving.columns)
+        lines = (line.format(*row) for row in [names] * max(header, serving.header) + table)
+        return "\n".join(lines) + serving.ending
 
     def open(self, path: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
         text = self.text(path) if "r" in mode else ""

@@ -37,6 +37,9 @@ class Handover(ast.NodeTransformer):
         self.in_loop = outer
         return self._followed(node, filled)
 
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> list[ast.stmt]:
+        return self._followed(node, [node.target] if node.value else [])
+
     def visit_Assign(self, node: ast.Assign | ast.AugAssign | ast.Expr | ast.Delete) -> list[ast.stmt]:
         roots = map(root_of, flat_targets(node.targets)) if isinstance(node, ast.Assign) else ()
         bound = [

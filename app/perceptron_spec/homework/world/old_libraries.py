@@ -94,6 +94,7 @@ def restore_pandas(pandas: Any) -> None:
 
     by_keyword, pandas.DataFrame.drop = pandas.DataFrame.drop, drop
     pandas.np = np
+    pandas.DataFrame.irow = lambda table, place: table.iloc[place]
     pandas.Series.__getitem__ = by_label_or_place
     pandas.options.future.infer_string = False  # a column of words used to take numbers in their place
     for kind in pandas.DataFrame, pandas.Series:

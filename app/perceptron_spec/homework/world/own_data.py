@@ -81,8 +81,8 @@ class Dataset:
     swaps: dict[int, Swap]  # by place
     needed: list[int]  # the places that a run must pass, or it has not trained on the case
 
-    def is_split(self, rows: int) -> bool:
-        return any(swap.held.rows < rows for swap in self.swaps.values())
+    def is_split(self, rows: int, features: int) -> bool:
+        return features == self.features and any(swap.held.rows < rows for swap in self.swaps.values())
 
     @property
     def names(self) -> str:

@@ -14,13 +14,14 @@ from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Cut, Hooks, Skip
 from perceptron_spec.homework.watching.instrument import instrument
-from perceptron_spec.homework.watching.names import READS_SPARSE, ZERO_INPUT
+from perceptron_spec.homework.watching.names import ZERO_INPUT
 from perceptron_spec.homework.watching.syntax import looked_up
 from perceptron_spec.homework.watching.watch import Current
 from perceptron_spec.homework.world import old_libraries, typed
 from perceptron_spec.homework.world.failures import MAIN, Failure, describe
 from perceptron_spec.homework.world.files import Input, Server
 from perceptron_spec.homework.world.handover import Handover
+from perceptron_spec.homework.world.narrowing import narrow
 from perceptron_spec.homework.world.readers import READERS, REPLACED
 from perceptron_spec.homework.world.siblings import Siblings
 from perceptron_spec.homework.world.standins import SCENERY, StandIn
@@ -57,8 +58,7 @@ class Program:
         }
         self.current.share_with(self._builtins)
         self.hooks.zero_input = bool(ZERO_INPUT.search(text))
-        if READS_SPARSE.search(text):
-            _narrow(tree)
+        narrow(tree, text)
         self.arguments, self._menus = typed.command_line(tree), typed.menu_answers(tree)
         self._trees = self._instrumented(tree, name)
         self.statements = _compiled(self._trees, name)
@@ -170,17 +170,6 @@ class Program:
         """Whether it is a function or class of the program's own, under a name that Python can call."""
         own = isinstance(value, FunctionType | type) and value.__module__ in (MAIN, *self._siblings.loaded)
         return own and name.isidentifier()
-
-
-def _narrow(tree: ast.Module) -> None:
-    """A sparse file's tens of thousands of features become five, and one more than those six."""
-    wide = [
-        n for n in ast.walk(tree) if isinstance(n, ast.Constant) and type(n.value) is int and n.value > 10_000
-    ]
-    wide = [node for node in wide if node.value % 100]  # type: ignore[operator]
-    least: Any = min((node.value for node in wide), default=0)  # type: ignore[type-var]
-    for node in wide:
-        node.value -= least - 5
 
 
 def _compiled(trees: list[ast.Module], file: str) -> list[CodeType]:

@@ -38,6 +38,8 @@ class StandIn:
             }
             if name == "__all__" or name in numeric:
                 return numeric.get(name, [*numeric, *_PYLAB.split()])
+        if name == "__all__" and self._name == "matplotlib.pyplot":
+            return ["np", *_PYLAB.split()]
         if name.startswith("__"):  # a missing helper most likely held the usual imports
             return (
                 ["np", "plt", "tqdm"] * (self._name.partition(".")[0] not in SCENERY)
