@@ -18,7 +18,7 @@ def first_slips(trials: Sequence[Trial], each: int) -> Iterator[tuple[Trial, int
 
 
 def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
-    """An id in the catalogue, `reversed` or `another-size`; and the row."""
+    """An id in the catalogue, `reversed`, `reversed-bias` or `another-size`; and the row."""
     return next(
         ((name, int(rows.argmax())) for name, rows in readings(trial, step) if rows.any()), (None, None)
     )
@@ -36,6 +36,7 @@ def readings(trial: Trial, step: int) -> Iterator[tuple[str, NDArray[np.bool_]]]
     yield "updates-on-right", same(moves, moved)
     yield "reversed", same(-moves, moved)
     yield "reversed", same(moves * np.append(-np.ones(len(before) - 1), 1), moved) & wrong  # but for the bias
+    yield "reversed-bias", same(moves * np.append(np.ones(len(before) - 1), -1), moved) & wrong
     if before[:-1].any():
         yield "overwrites", np.isclose(moves[:, :-1], after[:-1]).all(axis=1) & wrong
         yield "overwrites", anywhere & (not after[:-1].any() and not moved[-1])
@@ -67,8 +68,11 @@ def what_it_did(trial: Trial, step: int | None) -> str | None:
     if trial.steps is None or step is None or step not in replay.illegal_steps(trial):
         return None
     name, row = read_step(trial, step)
-    if row is None or name not in ("reversed", "updates-on-right"):
+    if row is None or name not in ("reversed", "reversed-bias", "updates-on-right"):
         return None
+    if name == "reversed-bias":
+        did, should = ("raised", "lower") if trial.case.y[row] < 0 else ("lowered", "raise")
+        return f"{did} the bias for {words.point(trial.case, row)}; it should {should} it"
     if name == "updates-on-right":
         return f"updated on {words.point(trial.case, row)}, which was already right"
     did, should = ("added", "subtract") if trial.case.y[row] < 0 else ("subtracted", "add")

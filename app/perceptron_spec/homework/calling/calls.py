@@ -71,7 +71,9 @@ class Call:
     def _handing(self, call: str) -> str:
         """The call as it is, or once for each point."""
         each = call.replace("=points", "=point").replace("=labels", "=label")
-        return f"for point, label in zip(points, labels): {each}" if self.shape.singly and each != call else call
+        return (
+            f"for point, label in zip(points, labels): {each}" if self.shape.singly and each != call else call
+        )
 
     @cached_property
     def source(self) -> tuple[str, str]:
@@ -133,7 +135,10 @@ class Call:
 
     def changed_inputs(self, names: dict[str, Any], data: Data) -> bool:
         fresh = self.names(data) | {"make": names.get("make")}
-        exec("\n".join(line for line in self.source[0].splitlines() if line.split()[0] in NAMED.values()), fresh)
+        exec(
+            "\n".join(line for line in self.source[0].splitlines() if line.split()[0] in NAMED.values()),
+            fresh,
+        )
         given = [
             name
             for role, name in NAMED.items()

@@ -65,7 +65,7 @@ def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> 
 
 
 def with_slots(call: Call, hooks: Hooks) -> Call | None:
-    """The call with the data put straight into the empty lists that it trains on, as a window's clicks would."""
+    """The call with the data put straight into the empty lists that it trains on, as clicks would."""
     gone_through = [
         name
         for function in sorted(reach(call, hooks))

@@ -145,7 +145,9 @@ class Discovery:
         for at, attempt in enumerate(self.tried):
             if (walk := attempt.way.walk) and not attempt.way.call:
                 rows, features = attempt.way.serving.rows, attempt.way.serving.features
-                shares = (each for each in own_data(attempt.way) if each.own and each.own.is_split(rows, features))
+                shares = (
+                    each for each in own_data(attempt.way) if each.own and each.own.is_split(rows, features)
+                )
                 others = (other for serving in shares for other in run_script(self.world, serving))
                 same = (o for o in others if o.perfect and o.way.walk and o.way.walk.updates == walk.updates)
                 self.tried[at] = next(same, attempt)

@@ -68,7 +68,11 @@ class Sizes:
         ]
         others = () if NTU_FILE.search(text) else COLUMNS[1:]  # that file's columns are known
         return Sizes(
-            list(dict.fromkeys(n for n in (features, 4, SPARSE_FEATURES * sparse, 2, 10, 3, *widths) if n and n > 1))[:8],
+            list(
+                dict.fromkeys(
+                    n for n in (features, 4, SPARSE_FEATURES * sparse, 2, 10, 3, *widths) if n and n > 1
+                )
+            )[:8],
             # The fewest rows that it runs on are the number that it was written for.
             list(dict.fromkeys(n for n in (ROWS, rows, *sorted(counts[:6])) if n)),
             sorted(n for n in numbers if 4 <= n < ROWS),

@@ -14,7 +14,6 @@ from perceptron_spec.homework.watching.syntax import (
     changed_by,
     counts,
     counts_to_a_cap,
-    emptied,
     flat_targets,
     last_name,
     levels,
@@ -22,6 +21,7 @@ from perceptron_spec.homework.watching.syntax import (
     names_in,
     root_of,
     rounds_to_places,
+    settings,
     surely_read,
     tests_a_number,
     turn_weight,
@@ -58,7 +58,7 @@ def instrument(
     hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
     hooks.padding = max(hooks.padding, longest_array(whole))
     hooks.zeroed.update(zeroed(whole))
-    hooks.emptied.update(emptied(whole))
+    hooks.emptied.update(name for name, value in settings(whole) if ast.unparse(value) in ("[]", "None"))
     for name, function in aliases(whole):
         hooks.calls.setdefault(name, set()).add(function)
     blocks = list(map(_Block(hooks, file, mute_drawing).statement, body))

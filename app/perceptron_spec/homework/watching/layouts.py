@@ -104,7 +104,8 @@ def best_layout(
         for level in (level for level in levels if legal(scale, level) == 1):
             return Layout(position, scale, level), (1.0, 1.0)
     likeness = 1.0 if shares[scale] == 1 else _likeness(raw[:25, :-1], z, named)
-    chosen = scale if shares[scale] > 0.9 else sign if likeness > 0.999 else 1.0
+    two_way = moves[:, -1].min() < 0 < moves[:, -1].max()  # or its steps say nothing of its input's sign
+    chosen = scale if shares[scale] > 0.9 else sign if likeness > 0.999 and two_way else 1.0
     return Layout(position, chosen), (shares[scale], likeness)
 
 

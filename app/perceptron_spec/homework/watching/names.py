@@ -24,7 +24,8 @@ OTHER_KIND = re.compile(
     re.IGNORECASE,
 )
 SPLITS = re.compile(  # a share of the rows
-    r"\b(int|floor|ceil)\(.*(\* *0?\.\d|0?\.\d+ *\*|(?<![a-z])(ratio|percent|frac|split_|test_size))|frac *= *0?\."
+    r"\b(int|floor|ceil)\(.*(\* *0?\.\d|0?\.\d+ *\*|(?<![a-z])(ratio|percent|frac|split_|test_size))"
+    r"|frac *= *0?\."
 )
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")

@@ -128,18 +128,14 @@ def settings(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
     """Each name that is assigned or has a default, with the value."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Assign):
-            yield from zip(
-                map(last_name, flat_targets(node.targets)), flat_targets([node.value]), strict=False
-            )
+            for target in node.targets:
+                unpacks = isinstance(target, ast.Tuple | ast.List)
+                values = getattr(node.value, "elts", [node.value]) if unpacks else [node.value]
+                yield from zip(map(last_name, flat_targets([target])), values, strict=False)
+        elif isinstance(node, ast.AnnAssign) and node.value:
+            yield last_name(node.target), node.value
         elif isinstance(node, ast.arguments):
             yield from zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
-
-
-def emptied(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            empty = ast.unparse(node.value) in ("[]", "list()", "None")
-            yield from map(last_name, getattr(node, "targets", None) or [node.target]) if empty else ()  # type: ignore[union-attr]
 
 
 def aliases(tree: ast.AST) -> set[tuple[str, str]]:

@@ -81,8 +81,8 @@ class Server:
         features = [*dict.fromkeys([*self.feature_names, *(f"x{at + 1}" for at in range(serving.features))])]
         names = "id", between.join(features[: len(rows[0])]), self.label_name
         line = before.join(f"{{{'nxy'.index(column)}}}" for column in serving.columns)
-        lines = (line.format(*row) for row in [names] * max(header, serving.header) + table)
-        return "\n".join(lines) + serving.ending
+        table[:0] = [names] * max(header, serving.header)
+        return "\n".join(line.format(*row) for row in table) + serving.ending
 
     def open(self, path: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
         text = self.text(path) if "r" in mode else ""

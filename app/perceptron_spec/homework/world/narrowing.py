@@ -42,5 +42,7 @@ def _sizes(value: ast.expr) -> Iterator[ast.expr]:
         if isinstance(node, ast.Call) and last_name(node.func) in _MAKERS:
             given = [*node.args, *(each.value for each in node.keywords)]
             yield from (size for each in given for size in getattr(each, "elts", [each]))
-        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List):
+        elif (
+            isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List)
+        ):
             yield node.right

@@ -1,0 +1,116 @@
+"""Ways in which a program takes its data. Each passes, and fails if its step ignores the label."""
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+def program(head, rows="zip(X, y)", start="np.zeros(len(X[0]))", indent=1, tail=""):
+    body = [
+        f"w = {start}",
+        "for epoch in range(100):",
+        f"    for x, t in {rows}:",
+        "        if t * np.dot(w, x) <= 0:",
+        "            w = w + t * np.array(x)",
+    ]
+    return "\n".join(["import numpy as np", head, *("    " * indent + line for line in body), tail])
+
+
+PROGRAMS = {
+    "points and labels as one pair": program(
+        "def train(data):\n    X, y = data[0].reshape(data[0].shape), data[1]"
+    ),
+    "a frame, though it never names pandas": program("def train(a, y):\n    X, y = a.values, y.values"),
+    "a list for each feature": program("def train(x1, x2, y):\n    X = [[1, a, b] for a, b in zip(x1, x2)]"),
+    "an empty list for its start": program(
+        "def train(X, y, weights):\n    for _ in X[0]:\n        weights.append(0.0)",
+        start="np.array(weights)",
+    ),
+    "one point at a time, before it trains": program(
+        "class Unit:\n"
+        "    def __init__(self):\n        self.seen = []\n"
+        "    def add(self, x, label):\n        self.seen.append(([1, *x], int(label)))\n"
+        "    def train(self):",
+        "self.seen",
+        "np.zeros(len(self.seen[0][0]))",
+        indent=2,
+    ),
+    "an attribute that clicks fill": program(
+        "class Window:\n    def __init__(self):\n        self.points = []\n    def on_train(self):",
+        "self.points",
+        "np.zeros(len(self.points[0][0]))",
+        indent=2,
+    ),
+    "globals that clicks fill": program(
+        "points, labels = [], []\ndef on_train():", "zip(points, labels)", "np.zeros(len(points[0]))"
+    ),
+    "the pixels of an image": program("PIXELS = 784\ndef train(X, y):", start="np.zeros(PIXELS + 1)"),
+    "numpy by way of pyplot": program("def train(X, y):").replace(
+        "import numpy as np", "from matplotlib.pyplot import *"
+    ),
+    "annotated data": program(
+        "X: list = [[1, 0, 0], [1, 0, 1], [1, 1, 0], [1, 1, 1]]\ny: list = [-1, -1, -1, 1]", indent=0
+    ),
+    "far more points than it has time to make": program(
+        "def make(n):\n    X, y = [], []\n    for i in range(n):\n"
+        "        X.append([1, np.random.rand() - 0.5, np.random.rand()])\n"
+        "        y.append(1 if X[-1][1] > 0 else -1)\n    return X, y\n"
+        "X, y = make(100_000)",
+        indent=0,
+    ),
+    "a file with no last line break": program(
+        "rows = [line.split(' ') for line in open('d').read().split('\\n')]\n"
+        "X, y = [[1, *map(float, row[:-1])] for row in rows], [int(row[-1]) for row in rows]",
+        indent=0,
+    ),
+    "a tolerance under a longer name": program(
+        "def train(X, y, tolerance_errors):",
+        tail="        if np.sum(y * (X @ w) <= 0) <= tolerance_errors:\n            break",
+    ),
+    "a share that is rounded down": program(
+        "import math\nD = np.loadtxt('d')\npart = D[: math.floor(0.7 * len(D))]\n"
+        "X, y = np.c_[np.ones(len(part)), part[:, :-1]], part[:, -1]",
+        indent=0,
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", PROGRAMS)
+def test_it_passes_until_its_step_ignores_the_label(checked, kind):
+    verdict = checked(PROGRAMS[kind])
+    assert verdict.verdict == "pass", verdict.reason
+    assert checked(PROGRAMS[kind].replace("w + t * np", "w + 1 * np")).verdict == "fail"
+
+
+EACH_WEIGHT = """
+def train(X, y, epochs):
+    w, b = [0.0] * len(X[0]), 0.0
+    for _ in range(epochs):
+        for x, t in zip(X, y):
+            if t * (sum(p * q for p, q in zip(w, x)) + b) <= 0:
+                STEP
+    return w, b
+"""
+STEPS = {
+    "the bias beside each weight": "for j, v in enumerate(x): w[j] += t * v; b += t",
+    "written out": "for j in range(len(x)): w[j] = w[j] + t * x[j]; b = b + t",
+    "a sum of pairs": "w = [sum(pair) for pair in zip(w, [t * v for v in x])]; b += t",
+}
+
+
+@pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
+def test_each_way_to_write_a_step_is_watched(checked, step):
+    verdict = checked(EACH_WEIGHT.replace("STEP", step))
+    assert (verdict.verdict, verdict.conventions["bias"]) == ("pass", "apart"), verdict.reason
+
+
+def test_a_bias_that_only_rises_is_named(checked):
+    verdict = checked(EACH_WEIGHT.replace("STEP", "w = [p + t * q for p, q in zip(w, x)]; b += 1"))
+    assert verdict.verdict == "fail"
+    assert "raised the bias for the point" in verdict.reason
+
+
+def test_a_regularised_learner_beside_a_plain_one_is_left_out(checked):
+    shrinking = program("def train_l2(X, y):").replace("w + t", "0.9 * w + t")
+    verdict = checked(program("def train(X, y):") + shrinking)
+    assert (verdict.verdict, [each.name for each in verdict.learners]) == ("pass", ["train"])
