@@ -114,3 +114,23 @@ def test_a_regularised_learner_beside_a_plain_one_is_left_out(checked):
     shrinking = program("def train_l2(X, y):").replace("w + t", "0.9 * w + t")
     verdict = checked(program("def train(X, y):") + shrinking)
     assert (verdict.verdict, [each.name for each in verdict.learners]) == ("pass", ["train"])
+
+
+def test_a_bias_input_that_is_added_twice_always_raises(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        class Perceptron:
+            def __init__(self, n_features):
+                self.w = np.zeros(n_features + 1)
+            def predict(self, x):
+                return np.sign(self.w @ np.append(x, 1))
+            def train(self, X, y):
+                for x, t in zip(np.c_[X, np.ones(len(X))], y):
+                    error = t - self.predict(x)
+                    self.w += error * x
+        Perceptron(2).train([[0, 1], [1, 0]], [1, -1])
+        """
+    )
+    assert verdict.verdict == "fail"
+    assert verdict.reason.startswith("line 7: it raised ValueError")

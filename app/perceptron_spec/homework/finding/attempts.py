@@ -15,6 +15,7 @@ from perceptron_spec.homework.watching.views import is_dual
 from perceptron_spec.homework.watching.walks import LUCKY, Walk, find_walks
 from perceptron_spec.homework.watching.watch import Survey
 from perceptron_spec.homework.world.failures import Failure, describe
+from perceptron_spec.homework.world.files import COLUMNS
 
 TURNS = 40_000  # rough microseconds, for each statement of a survey
 ALONG = 0.985  # the likeness of steps that lie along the points
@@ -195,6 +196,8 @@ def _quality(way: Way, data: Data, error: Failure | None, stumbled: bool = False
         calm = not replace(way).follow(data, 80, 1)[0].open_ended
     right_pocket = right and "size 0" in run.error + (error.words if error else "")
     both = _both_classes([way.walk.layout.read(state) for state in way.walk.states], legal, data)
+    # With a feature in place of its label, any step may seem to be for either class.
+    both &= legal > 0 or way.serving.columns == COLUMNS[0]
     if legal == 1 and not both:  # at a small rate, its start may keep one class right for long
         large = replace(data, X=256 * data.X)
         both = _both_classes(way.follow(large, 30, 0)[0].steps or [], legal, large)

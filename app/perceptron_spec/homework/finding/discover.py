@@ -1,6 +1,7 @@
 """Find the learners in a file, or in one function or class."""
 
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from perceptron_spec.homework.finding.arguments import search_call
 from perceptron_spec.homework.finding.attempts import Attempt
 from perceptron_spec.homework.finding.callables import PERCEPTRON, may_train, reads_files, says_it_trains
 from perceptron_spec.homework.finding.choosing import OTHER_MODEL, choose
-from perceptron_spec.homework.finding.doomed import can_never_run
+from perceptron_spec.homework.finding.doomed import can_never_run, in_plainest_shape
 from perceptron_spec.homework.finding.refine import Found, refine
 from perceptron_spec.homework.finding.scripts import own_data, run_script, search_script
 from perceptron_spec.homework.finding.sizes import Sizes
@@ -229,5 +230,6 @@ class Discovery:
         if (found := choose(self.tried, refined, asked_for, self.sizes)) or self.needed:
             return found
         own = self.errors if self.as_it_is else []
-        doomed = [attempt.way for attempt in self.tried if can_never_run(attempt, self.text, own)]
+        tried = chain(self.tried, map(in_plainest_shape, self.tried if own else ()))
+        doomed = [attempt.way for attempt in tried if can_never_run(attempt, self.text, own)]
         return [Found(way, abilities_of(way, None, None, self.job.importing)) for way in doomed[:1]]

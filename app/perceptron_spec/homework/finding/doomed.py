@@ -2,14 +2,24 @@
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 
-from perceptron_spec.homework.finding.attempts import Attempt
+from perceptron_spec.homework.calling.shapes import Shape
+from perceptron_spec.homework.finding.attempts import Attempt, call_attempt
 from perceptron_spec.homework.finding.callables import says_it_trains
 from perceptron_spec.homework.watching.syntax import bindings
 from perceptron_spec.homework.watching.uses import NUMBER
 from perceptron_spec.homework.world.failures import Failure
 
 PYTHON_2 = ("xrange", "reduce", "unicode", "basestring", "long", "cmp", "file", "execfile")
+
+
+def in_plainest_shape(attempt: Attempt) -> Attempt:
+    """An odd shape may have got further than the one in which the file calls it."""
+    way, call = attempt.way, attempt.way.call
+    if not call or not call.labelled:
+        return attempt
+    return call_attempt(replace(way, call=replace(call, shape=Shape(classes=call.shape.classes))), False)
 
 
 def can_never_run(attempt: Attempt, text: str, own: Sequence[Failure]) -> bool:

@@ -83,8 +83,6 @@ def _is_better(other: Attempt, best: Attempt, axis: str) -> bool:
         last = last if other.error else "reached"  # how long it ran says nothing, unless it raised
     elif (axis in LABEL_AXES or (axis == "form" and not best.error)) and not other.perfect:
         last = "legal"  # a faulty program is no better for hanging less under labels that are not its own
-    elif axis == "columns" and best.found and not other.quality.legal:
-        last = "likeness"  # with a feature for its label, any step may seem to be for either class
     return other.quality.up_to(last) > best.quality.up_to(last)
 
 
