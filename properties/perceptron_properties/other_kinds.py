@@ -13,12 +13,14 @@ from perceptron_properties.diagnosis import never_worsens
 from perceptron_properties.missteps import first_slips
 from perceptron_properties.trial import Trial, parallel
 
-# What the bias is multiplied by in each point's score.
-MISPLACED_BIAS: list[Callable[[Case], Array]] = [
-    lambda case: 0 * case.y,  # w·x
-    lambda case: -(case.y**2),  # w·x - b
-    lambda case: case.y,  # y * w·x + b
-    lambda case: case.X.sum(axis=1),  # (w + b)·x
+# What is added to each point's w·x, given the bias at each step as a column.
+Bias = Callable[[Case, Array], Array]
+MISPLACED_BIAS: list[Bias] = [
+    lambda case, b: 0 * b,  # w·x
+    lambda case, b: -b,  # w·x - b
+    lambda case, b: b * case.y,  # y * w·x + b
+    lambda case, b: b * case.X.sum(axis=1),  # (w + b)·x
+    lambda case, b: b[:1],  # the bias as it started
 ]
 
 
@@ -61,11 +63,11 @@ def _errs_only_near_the_boundary(bench: Bench, walks: Sequence[Trial]) -> bool:
     return all(_were_wrong(t, MISPLACED_BIAS[0], leeway=1e-3) for t in large if t.steps is not None)
 
 
-def _were_wrong(trial: Trial, bias_input: Callable[[Case], Array], leeway: float = 0.0) -> bool:
-    """Whether it only added points that are wrong, or nearly so, if their scores have this bias input."""
+def _were_wrong(trial: Trial, bias: Bias, leeway: float = 0.0) -> bool:
+    """Whether it only added points that are wrong, or nearly so, if their scores have this bias."""
     assert trial.steps is not None
     frame, before = trial.frame, trial.steps[:-1]
-    scores = before @ np.column_stack([frame.Z[:, :-1], trial.case.y * bias_input(trial.case)]).T
+    scores = before[:, :-1] @ frame.Z[:, :-1].T + trial.case.y * bias(trial.case, before[:, -1:])
     used = trial.same(np.diff(trial.steps, axis=0)[:, None], frame.moves)
     near = frame.slack(before) + leeway * np.abs(frame.moves).max() * np.abs(frame.Z).max()
     return bool((used & (scores <= near)).any(axis=1).all())

@@ -137,10 +137,11 @@ def parameters(
     ]
 
 
-def slots(names: Sequence[str]) -> list[Parameter]:
-    """Of the variables that training goes through and finds empty, those for the points and the labels."""
-    found = {_role(name, None): name for name in reversed(names)}
-    chosen = {"X": found.get("X", found.get("unknown")), "y": found.get("y")}
+def slots(lists: Sequence[str], others: Sequence[str]) -> list[Parameter]:
+    """Of the variables that training finds empty, those for the points, the labels, the rate and the budget."""
+    data, numbers = ({_role(name, None): name for name in reversed(names)} for names in (lists, others))
+    chosen = {"X": data.get("X", data.get("unknown")), "y": data.get("y")}
+    chosen |= {role: numbers.get(role) for role in ("rate", "budget")}
     return [Parameter(name, role, True, True) for role, name in chosen.items() if name and chosen["X"]]
 
 
@@ -186,6 +187,8 @@ def _parameters(
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             required = each.default is each.empty
             role = "set" if each.name in settings else _role(each.name, each.default)
+            if role == "unknown" and required and isinstance(function, type):
+                role = _role(hooks.kept_as.get(each.name, "").rstrip("12"), each.default)
             use = uses.get(each.name)
             role = _by_use(role, use) if required and role != "set" else role
             unfilled = type(each.default) in (int, float) and role in ("unknown", "tolerance", "other")

@@ -72,7 +72,9 @@ def with_slots(call: Call, hooks: Hooks) -> Call | None:
         for name, use in hooks.uses.get(function, {}).items()
         if use == "sequence" and (name[0] == "." if call.method else name in hooks.outer[function])
     ]
-    slots = roles.slots([name.lstrip(".") for name in gone_through if name.lstrip(".") in hooks.emptied])
+    lists = [name.lstrip(".") for name in gone_through if name.lstrip(".") in hooks.emptied]
+    counted = {site.variable.lstrip(".:") for site in hooks.sites.values() if site.recurs}
+    slots = roles.slots(lists, sorted(reach(call, hooks) & hooks.emptied - counted))
     if not slots or call.method == "" or (call.roles & {"X", "negatives", "path"} and not call.loader):
         return None
     if call.method:

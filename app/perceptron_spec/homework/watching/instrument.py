@@ -58,7 +58,11 @@ def instrument(
     hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
     hooks.padding = max(hooks.padding, longest_array(whole))
     hooks.zeroed.update(zeroed(whole))
-    hooks.emptied.update(name for name, value in settings(whole) if ast.unparse(value) in ("[]", "None"))
+    for name, value in settings(whole):
+        if isinstance(value, ast.Name):
+            hooks.kept_as.setdefault(value.id, name)
+        elif ast.unparse(value) in ("[]", "None", "0", "0.0"):
+            hooks.emptied.add(name)
     for name, function in aliases(whole):
         hooks.calls.setdefault(name, set()).add(function)
     blocks = list(map(_Block(hooks, file, mute_drawing).statement, body))

@@ -56,8 +56,10 @@ def find_walks(
         steps, (legal, likeness) = min(len(walk.states) - 1, MOVES - 5), walk.fit
         precise = all(survey.hooks.sites[site].adds for site in walk.updates)
         held = not is_dual(walk.variables[0])
+        only_handed = all(survey.hooks.sites[site].entry for site in walk.updates)
         return (
             round(likeness, 2),
+            not only_handed,
             min(legal * steps, 3),
             held,
             not walk.restarts,
@@ -174,7 +176,7 @@ def _best_reading(
             walk = Walk(
                 variables, layout, sites, drivers, statement, span, times, steps.states, fit, restarts
             )
-            named = bool(bias) and bool(BIAS_NAME.fullmatch(own_name(bias)))
+            named = _is_named_as_its_bias(bias, variable)
             stepped = any((site := survey.hooks.sites[each]).recurs or site.adds for each in bias_updates)
             if bias and not (stepped or fit[0] > 0.9 or (named and not bias_updates)):
                 continue
@@ -182,6 +184,12 @@ def _best_reading(
             plain = 2 if stepped and fit[0] == 1 and len(steps.states) > 2 else not bias
             readings.append((round(fit[1], 3), named, fit[0], plain, position == "first", walk))
     return max(readings, key=lambda reading: reading[:-1])[-1] if readings else None
+
+
+def _is_named_as_its_bias(name: str, vector: str) -> bool:
+    """A `b` in another function may be anything."""
+    home = vector.removesuffix(own_name(vector))
+    return bool(BIAS_NAME.fullmatch(own_name(name))) and name.startswith((home, ":", "."))
 
 
 def _input_is_zero(survey: Survey, updates: frozenset[int], states: list[State], position: Position) -> bool:
@@ -207,7 +215,6 @@ def _biases(
     variable: str, survey: Survey, span: tuple[int, int], count: int, read: set[str]
 ) -> Iterator[tuple[str, set[int]]]:
     """Numbers that go up and down while the weights move, or are stepped beside them, or named as a bias."""
-    home = variable.removesuffix(own_name(variable))
     branches = {
         site.branch for site in survey.hooks.sites.values() if site.variable == variable and site.moves
     }
@@ -220,7 +227,7 @@ def _biases(
         during = [e for e in events if span[0] - 8 <= e.time <= span[1] + 8 and e.value and len(e.value) == 1]
         changed = [b.site.id for a, b in pairwise(during) if a.value != b.value]
         updates = update_sites(sites, {id for id in changed if changed.count(id) >= max(count / 3, 2)})
-        named = BIAS_NAME.fullmatch(own_name(name)) and name.startswith(home) and own_name(name) in read
+        named = _is_named_as_its_bias(name, variable) and own_name(name) in read
         beside = any(site.moves and site.guard and site.branch in branches for site in sites)
         if named or (
             updates

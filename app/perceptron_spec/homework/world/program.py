@@ -21,7 +21,7 @@ from perceptron_spec.homework.world import old_libraries, typed
 from perceptron_spec.homework.world.failures import MAIN, Failure, describe
 from perceptron_spec.homework.world.files import Input, Server
 from perceptron_spec.homework.world.handover import Handover
-from perceptron_spec.homework.world.narrowing import narrow
+from perceptron_spec.homework.world.constants import Unrounded, narrow
 from perceptron_spec.homework.world.readers import READERS, REPLACED
 from perceptron_spec.homework.world.siblings import Siblings
 from perceptron_spec.homework.world.standins import SCENERY, StandIn
@@ -59,6 +59,7 @@ class Program:
         self.current.share_with(self._builtins)
         self.hooks.zero_input = bool(ZERO_INPUT.search(text))
         narrow(tree, text)
+        Unrounded().visit(tree)
         self.arguments, self._menus = typed.command_line(tree), typed.menu_answers(tree)
         self._trees = self._instrumented(tree, name)
         self.statements = _compiled(self._trees, name)

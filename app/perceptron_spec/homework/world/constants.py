@@ -1,18 +1,34 @@
-"""Scale down a number of features that a program fixes, where no small case could have that many."""
+"""Change the numbers in a program that suit only its own data, and no small case."""
 
 import ast
+import copy
 from collections.abc import Iterator
 
-from perceptron_spec.homework.watching.names import READS_SPARSE, WEIGHTS_NAME
-from perceptron_spec.homework.watching.syntax import last_name, settings
+from perceptron_spec.homework.watching.names import LABEL_COLUMN, READS_SPARSE, WEIGHTS_NAME
+from perceptron_spec.homework.watching.syntax import last_name, rounds_to_places, settings
 
 MOST_FEATURES = 30  # that are served as they are
 DENSE_FEATURES, SPARSE_FEATURES = 4, 5
 _MAKERS = ("zeros", "ones", "empty", "rand", "randn", "random", "uniform", "normal", "range")
 
 
+class Unrounded(ast.NodeTransformer):
+    """To round to three places or more is as harmless as float32, but would blur every step."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if not rounds_to_places(node) or _whole((given := _arguments(node))[-1]) < 3:
+            return node
+        owner = getattr(node.func, "value", None)
+        if owner and len(given) > 1:  # numpy's also makes an array of a list
+            one = ast.copy_location(ast.Constant(1), node)
+            node.func, node.args, node.keywords = copy.replace(node.func, attr="multiply"), [given[0], one], []
+            return node
+        return owner or given[0]
+
+
 def narrow(tree: ast.Module, text: str) -> None:
-    """Numbers that differ by one, for the bias or the label, still do so afterwards."""
+    """Scale down a fixed number of features. Those that differ by one, for the bias or the label, still do."""
     numbers = [each for each in ast.walk(tree) if isinstance(each, ast.Constant)]
     values = set(map(_whole, numbers))
     sparse = {n for n in values if n > 10_000 and n % 100} if READS_SPARSE.search(text) else set()
@@ -28,20 +44,25 @@ def _whole(node: ast.AST) -> int:
     return node.value if isinstance(node, ast.Constant) and type(node.value) is int else 0
 
 
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(each.value for each in call.keywords)]
+
+
 def _widths(tree: ast.Module) -> Iterator[int]:
-    """The length of each vector of weights that it makes, where the text gives that."""
+    """The length of each vector of weights that it makes, and the column that it takes labels from."""
     named = {name: value for name, value in settings(tree) if name}
     for name, value in settings(tree):
         sizes = (getattr(size, "left", size) for size in _sizes(value) if WEIGHTS_NAME.fullmatch(name))
         lengths = {_whole(named.get(last_name(size), size)) for size in sizes} - {0, 1}
         yield from lengths if len(lengths) == 1 else ()
+        if LABEL_COLUMN.fullmatch(name) and isinstance(value, ast.Subscript):
+            yield _whole(getattr(value.slice, "elts", [value.slice])[-1])
 
 
 def _sizes(value: ast.expr) -> Iterator[ast.expr]:
     for node in ast.walk(value):
         if isinstance(node, ast.Call) and last_name(node.func) in _MAKERS:
-            given = [*node.args, *(each.value for each in node.keywords)]
-            yield from (size for each in given for size in getattr(each, "elts", [each]))
+            yield from (size for each in _arguments(node) for size in getattr(each, "elts", [each]))
         elif (
             isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List)
         ):
