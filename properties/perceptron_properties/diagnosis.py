@@ -64,7 +64,7 @@ def _step_fault(breaks: Breaks, trials: Sequence[Trial]) -> str | None:
         )
         return "shuffled-labels" if begins_right else "wrong-sign"
     name, count = max(votes.items(), key=lambda vote: vote[1], default=(None, 0))
-    return name if name in FAULTS and count >= len(slips) / 3 else None
+    return name if name in (*FAULTS, "reversed-bias") and count >= len(slips) / 3 else None
 
 
 def _ending_fault(stopped: Sequence[Trial], trials: Sequence[Trial]) -> str | None:

@@ -40,7 +40,12 @@ def probe(bench: Bench, algorithm: Algorithm | None) -> None:
     if "start" in abilities.takes and all(run.steps and len(run.steps) == 1 for _, run in firsts):
         firsts, samples = _off_zero(bench, firsts), _off_zero(bench, samples)
         options = candidates(bench, base, firsts, samples, algorithm)
-    found = next((each for each in chain([plainest], options) if explains(each, samples)), None)
+    fitting = (each for each in chain([plainest], options) if explains(each, samples))
+    found = next(fitting, None)
+    if found and not explains(found, [*firsts, *samples]):  # at a small rate, only large points show a batch
+        found = next(
+            (each for each in fitting if each.piecemeal and explains(each, [*firsts, *samples])), found
+        )
     bench.conventions = found or plainest
     if not found:
         trials = (Trial(case, run, plainest) for case, run in samples)

@@ -22,7 +22,7 @@ PLACES = {
     **dict.fromkeys(("skips-first", "skips-last", "one-pass"), "scan"),
     **dict.fromkeys(("stops-early", "stops-one-short", "never-ends", "ignores-budget"), "loop"),
 }
-SAID_BY_A_STEP = (None, "wrong-sign", "label-left-out", "shuffled-labels", "updates-on-right")
+SAID_BY_A_STEP = ("wrong-sign", "reversed-bias", "label-left-out", "shuffled-labels", "updates-on-right")
 
 
 def results(

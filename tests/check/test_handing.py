@@ -45,6 +45,25 @@ PROGRAMS = {
         "points, labels = [], []\ndef on_train():", "zip(points, labels)", "np.zeros(len(points[0]))"
     ),
     "the pixels of an image": program("PIXELS = 784\ndef train(X, y):", start="np.zeros(PIXELS + 1)"),
+    "its labels in a far column": program(
+        "D = np.loadtxt('d')\ny = D[:, 60]\nX = np.c_[np.ones(len(D)), D[:, :60]]", indent=0
+    ),
+    "a list that the class holds": program(
+        "class Unit:\n    start = []\n"
+        "    def __init__(self, n_inputs):\n        self.start += [0] * n_inputs\n    def train(self, X, y):",
+        start="np.array(self.start)",
+        indent=2,
+    ),
+    "parameters that only their attributes name": program(
+        "class Unit:\n    def __init__(self, first, second):\n        self.x1, self.y1 = first, second\n"
+        "    def train(self):",
+        "zip(self.x1, self.y1)",
+        "np.zeros(len(self.x1[0]))",
+        indent=2,
+    ),
+    "weights that are rounded to four places": program(
+        "def train(X, y):", start="np.random.rand(len(X[0]))", tail="                w = np.round(w, 4)"
+    ),
     "numpy by way of pyplot": program("def train(X, y):").replace(
         "import numpy as np", "from matplotlib.pyplot import *"
     ),
@@ -134,3 +153,54 @@ def test_a_bias_input_that_is_added_twice_always_raises(checked):
     )
     assert verdict.verdict == "fail"
     assert verdict.reason.startswith("line 7: it raised ValueError")
+
+
+def test_a_slow_batch_that_adds_its_points_one_by_one_is_a_batch(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        def train(X, y):
+            w = np.random.rand(X.shape[1])
+            for _ in range(10000):
+                for k in np.flatnonzero(y * (X @ w) <= 0):
+                    w += 1e-4 * y[k] * X[k]
+            return w
+        """
+    )
+    assert (verdict.verdict, verdict.learners[0].algorithm) == ("pass", "batch"), verdict.reason
+
+
+def test_a_mean_may_count_only_the_points_that_were_right(checked):
+    source = """
+        import numpy as np
+        def averaged(X, y, epochs):
+            w, total = np.zeros((2, X.shape[1]))
+            for _ in range(epochs):
+                for x, t in zip(X, y):
+                    if t * (w @ x) <= 0:
+                        w = w + t * x
+                    else:
+                        total = total + w
+            return total
+        """
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("total + w", "total + w + x")).verdict != "pass"
+
+
+def test_a_bias_that_is_only_handed_on_is_seen_not_to_move(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        def side(x, w=None, bias=None):
+            if w is None:
+                w = 0
+            return 1 if np.dot(w, x) + bias > 0 else -1
+        def train(X, y):
+            w, bias = np.random.rand(X.shape[1]), np.random.rand()
+            for _ in range(100):
+                for x, t in zip(X, y):
+                    w = w + (t - side(x, w, bias)) * x
+            return w, bias
+        """
+    )
+    assert (verdict.verdict, verdict.conventions["bias"]) == ("fail", "apart"), verdict.reason

@@ -139,7 +139,12 @@ def averages(trial: Trial) -> Outcome:
                 continue
             # Some courses count a weight only for the points that it gets right.
             survived = np.vstack([states[0], states[1:][~np.diff(states, axis=0).any(axis=1)], states[-1]])
-            ways = (states, 1 if brief else rows), (replay.changes(states), 1), (states[::rows], 1), (survived, 1)
+            ways = (
+                (states, 1 if brief else rows),
+                (replay.changes(states), 1),
+                (states[::rows], 1),
+                (survived, 1),
+            )
             if any(_is_mean(trial, counted, each_pass) for counted, each_pass in ways):
                 return None
             if expected is None:

@@ -12,7 +12,7 @@ from perceptron_spec.homework.watching.names import BIAS_NAME
 from perceptron_spec.homework.watching.uses import NUMBER, Use
 
 _COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
-_HOW_MANY = r"(n|num|number|no|nb|count|size|len|total)_?(of_)?"
+_HOW_MANY = r"(n|num|number|numero|no|nb|count|size|len|total)_?(of_)?"
 _UNITS = (
     r"(epoch|iter|itr|iteration|update|round|sweep|loop|cycle|correction)s?|pass(es)?|steps"
     r"|epocas?|iterac(ao|oes|ion|iones)"
@@ -138,7 +138,7 @@ def parameters(
 
 
 def slots(lists: Sequence[str], others: Sequence[str]) -> list[Parameter]:
-    """Of the variables that training finds empty, those for the points, the labels, the rate and the budget."""
+    """Of the variables that training finds empty, those for its data, rate and budget."""
     data, numbers = ({_role(name, None): name for name in reversed(names)} for names in (lists, others))
     chosen = {"X": data.get("X", data.get("unknown")), "y": data.get("y")}
     chosen |= {role: numbers.get(role) for role in ("rate", "budget")}
@@ -187,9 +187,10 @@ def _parameters(
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             required = each.default is each.empty
             role = "set" if each.name in settings else _role(each.name, each.default)
-            if role == "unknown" and required and isinstance(function, type):
-                role = _role(hooks.kept_as.get(each.name, "").rstrip("12"), each.default)
-            use = uses.get(each.name)
+            kept = hooks.kept_as.get(each.name, "") if isinstance(function, type) else ""
+            use = uses.get(each.name) or uses.get(kept)
+            if role == "unknown" and required and use in (None, "sequence"):
+                role = _role(kept.rstrip("12"), each.default)
             role = _by_use(role, use) if required and role != "set" else role
             unfilled = type(each.default) in (int, float) and role in ("unknown", "tolerance", "other")
             if unfilled and (name, each.name) in hooks.zeroed:

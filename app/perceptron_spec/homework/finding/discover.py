@@ -195,7 +195,8 @@ class Discovery:
             name for each in callables.reach(call, self.hooks) for name in self.hooks.outer.get(each, ())
         }
         values = [self.namespace.get(name) for name in outer]
-        values += vars(call.target).values() if call.method else ()  # all its objects share these
+        if call.method:  # all its objects share a list that the class holds
+            values += map(vars(call.target).get, self.hooks.emptied)
         return any(
             isinstance(each, np.ndarray | list) or type(each).__name__ == "DataFrame" for each in values
         )

@@ -18,12 +18,16 @@ from perceptron_spec.homework.world.files import LABELS
 UNNAMED = ""
 ANY = (UNNAMED, *FAULTS, *OTHER_WORDS)
 OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
+OTHER_LAYOUT = "its file may be laid out in a way that we did not try"
 RESCALES = {"std", "fit_transform"}
 SMOOTH = {"exp", "expit", "tanh"}
 
 
 def doubts(way: Way, title: str) -> dict[str, str]:
-    return {fault: why for faults, why in _doubts(way, title) for fault in faults}
+    found = [(list(faults), why) for faults, why in _doubts(way, title)]
+    # Whatever excuses odd steps excuses these too, unless their features show that the file was read rightly.
+    odd = {"reversed-bias": why for faults, why in found if UNNAMED in faults and why != OTHER_LAYOUT}
+    return odd | {fault: why for faults, why in found for fault in faults}
 
 
 def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
@@ -40,7 +44,7 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     if walk and walk.fit[0] < 1 and (len(way.serving.columns) > 2 or abs(walk.layout.scale) != 1):
         yield (UNNAMED, "updates-on-right"), "its columns or its bias input had to be guessed"
     if way.reruns and walk and walk.fit[0] < 0.1 and not NTU_FILE.search(text):
-        yield [UNNAMED], "its file may be laid out in a way that we did not try"
+        yield [UNNAMED], OTHER_LAYOUT
     if way.call and not way.call.labelled and walk and (walk.fit[0] < 0.1 or way.call.shape.form == SIGNED):
         yield [UNNAMED], "it may take its labels in a way that we did not try"
     if way.call and not way.call.labelled:

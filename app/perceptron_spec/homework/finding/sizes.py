@@ -7,8 +7,8 @@ from itertools import chain, permutations
 
 from perceptron_spec.homework.watching.names import LABELS_FILE, NTU_FILE, READS_SPARSE
 from perceptron_spec.homework.watching.probes import ROWS
-from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SPARSE
 from perceptron_spec.homework.world.constants import MOST_FEATURES, SPARSE_FEATURES
+from perceptron_spec.homework.world.files import COLUMNS, LABELS, SEPARATORS, SPARSE
 
 MOST_ROWS = 1000
 MOST_SHAPED_ROWS = 2000  # in an array's shape; elsewhere that is a number of experiments

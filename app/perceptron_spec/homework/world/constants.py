@@ -1,7 +1,6 @@
 """Change the numbers in a program that suit only its own data, and no small case."""
 
 import ast
-import copy
 from collections.abc import Iterator
 
 from perceptron_spec.homework.watching.names import LABEL_COLUMN, READS_SPARSE, WEIGHTS_NAME
@@ -21,14 +20,13 @@ class Unrounded(ast.NodeTransformer):
             return node
         owner = getattr(node.func, "value", None)
         if owner and len(given) > 1:  # numpy's also makes an array of a list
-            one = ast.copy_location(ast.Constant(1), node)
-            node.func, node.args, node.keywords = copy.replace(node.func, attr="multiply"), [given[0], one], []
-            return node
+            times_one = ast.Call(ast.Attribute(owner, "multiply"), [given[0], ast.Constant(1)])
+            return ast.fix_missing_locations(ast.copy_location(times_one, node))
         return owner or given[0]
 
 
 def narrow(tree: ast.Module, text: str) -> None:
-    """Scale down a fixed number of features. Those that differ by one, for the bias or the label, still do."""
+    """Scale down a fixed number of features, with those that are one more or less, as for a bias."""
     numbers = [each for each in ast.walk(tree) if isinstance(each, ast.Constant)]
     values = set(map(_whole, numbers))
     sparse = {n for n in values if n > 10_000 and n % 100} if READS_SPARSE.search(text) else set()

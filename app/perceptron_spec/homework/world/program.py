@@ -18,10 +18,10 @@ from perceptron_spec.homework.watching.names import ZERO_INPUT
 from perceptron_spec.homework.watching.syntax import looked_up
 from perceptron_spec.homework.watching.watch import Current
 from perceptron_spec.homework.world import old_libraries, typed
+from perceptron_spec.homework.world.constants import Unrounded, narrow
 from perceptron_spec.homework.world.failures import MAIN, Failure, describe
 from perceptron_spec.homework.world.files import Input, Server
 from perceptron_spec.homework.world.handover import Handover
-from perceptron_spec.homework.world.constants import Unrounded, narrow
 from perceptron_spec.homework.world.readers import READERS, REPLACED
 from perceptron_spec.homework.world.siblings import Siblings
 from perceptron_spec.homework.world.standins import SCENERY, StandIn
