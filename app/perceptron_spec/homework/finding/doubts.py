@@ -24,10 +24,13 @@ SMOOTH = {"exp", "expit", "tanh"}
 
 
 def doubts(way: Way, title: str) -> dict[str, str]:
-    found = [(list(faults), why) for faults, why in _doubts(way, title)]
-    # Whatever excuses odd steps excuses these too, unless their features show that the file was read rightly.
-    odd = {"reversed-bias": why for faults, why in found if UNNAMED in faults and why != OTHER_LAYOUT}
-    return odd | {fault: why for faults, why in found for fault in faults}
+    found: dict[str, str] = {}
+    for faults, why in _doubts(way, title):
+        found |= dict.fromkeys(faults, why)
+        # A reversed bias is an odd step, but its features show that the file was read rightly.
+        if UNNAMED in faults and why != OTHER_LAYOUT:
+            found["reversed-bias"] = why
+    return found
 
 
 def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
