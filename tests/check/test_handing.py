@@ -204,3 +204,11 @@ def test_a_bias_that_is_only_handed_on_is_seen_not_to_move(checked):
         """
     )
     assert (verdict.verdict, verdict.conventions["bias"]) == ("fail", "apart"), verdict.reason
+
+
+@pytest.mark.parametrize("cap", ["learning_loop=np.inf", "learning_epochs=5", "learning_cutoff=100"])
+def test_a_cap_on_learning_is_no_learning_rate(checked, cap):
+    name = cap.partition("=")[0]
+    source = program(f"def train(X, y, eta=1, {cap}):").replace("range(100)", f"range(int(min({name}, 999)))")
+    verdict = checked(source)
+    assert verdict.verdict == "pass", verdict.reason

@@ -33,10 +33,10 @@ PATTERNS = {
     "seed": r".*seed|random_state",
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
-    "rate": r"(eta|eta0|l?r|[a-z]?_?rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
-    r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning(_.*)?|(taxa|tasa)(_.*)?",
     "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
     r"|(.*_)?times|t|t_max|max_t|limit|budget|bound",
+    "rate": r"(eta|eta0|l?r|[a-z]?_?rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
+    r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning(_.*)?|(taxa|tasa)(_.*)?",
     "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size"
     rf"|{_HOW_MANY}(features?|inputs?|attributes?|entradas|weights|cols?|columns?)"
     r"|(input|feature|weight|w|col|column)s?_?([a-z]+_)?(size|len|length|num|count)",
@@ -217,8 +217,8 @@ def _role(name: str, default: Any) -> str:
     role = next((role for role, pattern in PATTERNS.items() if re.fullmatch(pattern, snake)), "unknown")
     if role in ("X", "y", "negatives", "positives", "start") and isinstance(default, int | float):
         return "other"
-    if role == "rate" and isinstance(default, int | float) and default <= 0:
-        return "other"  # that is a fault of its own, which a rate of ours would hide
+    if role == "rate" and isinstance(default, int | float) and not 0 < default <= 10:
+        return "other"  # it is no rate, or has a fault of its own that a rate of ours would hide
     return f"test {role}" if role in ("X", "y", "path") and _HELD_OUT.search(snake) else role
 
 
