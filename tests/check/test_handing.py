@@ -212,3 +212,8 @@ def test_a_cap_on_learning_is_no_learning_rate(checked, cap):
     source = program(f"def train(X, y, eta=1, {cap}):").replace("range(100)", f"range(int(min({name}, 999)))")
     verdict = checked(source)
     assert verdict.verdict == "pass", verdict.reason
+
+
+def test_rounding_that_swallows_the_step_does_not_pass(checked):
+    source = PROGRAMS["weights that are rounded to four places"].replace("w + t *", "w + 0.00001 * t *")
+    assert checked(source).verdict != "pass"

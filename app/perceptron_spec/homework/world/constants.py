@@ -1,6 +1,7 @@
 """Change the numbers in a program that suit only its own data, and no small case."""
 
 import ast
+import math
 from collections.abc import Iterator
 
 from perceptron_spec.homework.watching.names import LABEL_COLUMN, READS_SPARSE, WEIGHTS_NAME
@@ -12,11 +13,17 @@ _MAKERS = ("zeros", "ones", "empty", "rand", "randn", "random", "uniform", "norm
 
 
 class Unrounded(ast.NodeTransformer):
-    """To round to three places or more is as harmless as float32, but would blur every step."""
+    """To round to many places is as harmless as float32, but would blur every step."""
+
+    def visit_Module(self, node: ast.Module) -> ast.AST:
+        values = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+        least = min([0.01, *(value for value in values if isinstance(value, float) and value > 0)])
+        self.harmless = 1 - math.log10(least)  # fewer places may swallow a step at so small a rate
+        return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if not rounds_to_places(node) or _whole((given := _arguments(node))[-1]) < 3:
+        if not rounds_to_places(node) or _whole((given := _arguments(node))[-1]) < self.harmless:
             return node
         owner = getattr(node.func, "value", None)
         if owner and len(given) > 1:  # numpy's also makes an array of a list
