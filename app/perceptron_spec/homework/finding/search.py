@@ -64,12 +64,13 @@ def search(
             break
         if at(picks).quality.up_to("reached") > at(best).quality:
             best = climb(picks)
-    if not at(best).found or at(best).perfect:
+    if not at(best).found or at(best).sure:
         return at(best)
     # However much effort is spent, nothing is blamed until the two likeliest kinds of label are tried.
     picked = zip(choices.items(), best, strict=True)
     relabelled = product(*(values[:2] if axis in LABEL_AXES else [pick] for (axis, values), pick in picked))
-    return next((each for each in map(at, relabelled) if each.perfect), at(best))
+    better = (each for each in map(at, relabelled) if each.sure or each.perfect > at(best).perfect)
+    return next(better, at(best))
 
 
 def _walks(attempt: Attempt) -> bool:
