@@ -109,10 +109,12 @@ class Discovery:
             ) or self._answers_for_a_pocket(call)
             if wanted and not self._is_given(call):
                 self._search_on_top_level(call, serving)
-        for call in filter(None, (callables.with_slots(call, self.hooks) for call in calls)):
-            if not self._found() and may_train(call, self.hooks):
+        for call in calls:
+            if self._found():
+                break
+            if may_train(call, self.hooks) and (filled := callables.with_slots(call, self.hooks)):
                 self.world.current.spent = 0
-                self._search(call, serving or Serving() if self._reads_data(call) else None)
+                self._search(filled, (serving or Serving()) if self._reads_data(filled) else None)
         return self._chosen(asked_for=False)
 
     def _calls_of(self, name: str, target: Any) -> list[Call]:
@@ -233,5 +235,5 @@ class Discovery:
             return found
         own = self.errors if self.as_it_is else []
         tried = chain(self.tried, map(in_plainest_shape, self.tried if own else ()))
-        doomed = [attempt.way for attempt in tried if can_never_run(attempt, self.text, own)]
-        return [Found(way, abilities_of(way, None, None, self.job.importing)) for way in doomed[:1]]
+        doomed = next((attempt.way for attempt in tried if can_never_run(attempt, self.text, own)), None)
+        return [Found(doomed, abilities_of(doomed, None, None, self.job.importing))] if doomed else []

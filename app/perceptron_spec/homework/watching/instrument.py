@@ -59,10 +59,11 @@ def instrument(
     hooks.padding = max(hooks.padding, longest_array(whole))
     hooks.zeroed.update(zeroed(whole))
     for name, value in settings(whole):
-        if isinstance(value, ast.Name):
-            hooks.kept_as.setdefault(value.id, name)
-        elif ast.unparse(value) in ("[]", "None", "0", "0.0"):
-            hooks.emptied.add(name)
+        match value:
+            case ast.Name(id=other):
+                hooks.kept_as.setdefault(other, name)
+            case ast.List(elts=[]) | ast.Constant() if ast.unparse(value) in ("[]", "None", "0", "0.0"):
+                hooks.emptied.add(name)
     for name, function in aliases(whole):
         hooks.calls.setdefault(name, set()).add(function)
     blocks = list(map(_Block(hooks, file, mute_drawing).statement, body))

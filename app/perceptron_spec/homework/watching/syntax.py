@@ -95,10 +95,14 @@ def changed_by(name: str, node: ast.stmt) -> ast.expr | None:
     return root_of(method.value)[0] if isinstance(method, ast.Attribute) and method.attr == name else None
 
 
+def arguments_of(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(each.value for each in call.keywords)]
+
+
 def rounds_to_places(node: ast.AST) -> bool:
     if not isinstance(node, ast.Call) or last_name(node.func) not in ("round", "around"):
         return False
-    places = [*node.args, *(each.value for each in node.keywords)][-1:]
+    places = arguments_of(node)[-1:]
     return any(isinstance(each, ast.Constant) and each.value for each in places)
 
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from perceptron_spec.homework.watching.names import LABEL_COLUMN, READS_SPARSE, WEIGHTS_NAME
-from perceptron_spec.homework.watching.syntax import last_name, rounds_to_places, settings
+from perceptron_spec.homework.watching.syntax import arguments_of, last_name, rounds_to_places, settings
 
 MOST_FEATURES = 30  # that are served as they are
 DENSE_FEATURES, SPARSE_FEATURES = 4, 5
@@ -23,7 +23,7 @@ class Unrounded(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if not rounds_to_places(node) or _whole((given := _arguments(node))[-1]) < self.harmless:
+        if not rounds_to_places(node) or _whole((given := arguments_of(node))[-1]) < self.harmless:
             return node
         owner = getattr(node.func, "value", None)
         if owner and len(given) > 1:  # numpy's also makes an array of a list
@@ -49,17 +49,15 @@ def _whole(node: ast.AST) -> int:
     return node.value if isinstance(node, ast.Constant) and type(node.value) is int else 0
 
 
-def _arguments(call: ast.Call) -> list[ast.expr]:
-    return [*call.args, *(each.value for each in call.keywords)]
-
-
 def _widths(tree: ast.Module) -> Iterator[int]:
     """The length of each vector of weights that it makes, and the column that it takes labels from."""
-    named = {name: value for name, value in settings(tree) if name}
-    for name, value in settings(tree):
-        sizes = (getattr(size, "left", size) for size in _sizes(value) if WEIGHTS_NAME.fullmatch(name))
-        lengths = {_whole(named.get(last_name(size), size)) for size in sizes} - {0, 1}
-        yield from lengths if len(lengths) == 1 else ()
+    assigned = [(name, value) for name, value in settings(tree) if name]
+    named = dict(assigned)
+    for name, value in assigned:
+        if WEIGHTS_NAME.fullmatch(name):
+            sizes = (getattr(size, "left", size) for size in _sizes(value))
+            lengths = {_whole(named.get(last_name(size), size)) for size in sizes} - {0, 1}
+            yield from lengths if len(lengths) == 1 else ()
         if LABEL_COLUMN.fullmatch(name) and isinstance(value, ast.Subscript):
             yield _whole(getattr(value.slice, "elts", [value.slice])[-1])
 
@@ -67,7 +65,7 @@ def _widths(tree: ast.Module) -> Iterator[int]:
 def _sizes(value: ast.expr) -> Iterator[ast.expr]:
     for node in ast.walk(value):
         if isinstance(node, ast.Call) and last_name(node.func) in _MAKERS:
-            yield from (size for each in _arguments(node) for size in getattr(each, "elts", [each]))
+            yield from (size for each in arguments_of(node) for size in getattr(each, "elts", [each]))
         elif (
             isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List)
         ):
