@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from perceptron_spec.containment import Died, Limits, Stalled, program_child
+from perceptron_spec.containment.usage import Usage
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 WAIT = "\nsys.stdin.read()"
@@ -61,6 +62,13 @@ def test_the_kernel_refuses_what_is_too_much_at_once(start, code, limits, error)
 )
 def test_what_it_starts_counts_too(start, words, limits, code):
     with start(code + WAIT, **limits) as child, pytest.raises(Died, match=words):
+        next(child.exchange([], 1, 10))
+
+
+@linux
+def test_the_limit_of_cpu_time_is_named_though_the_watch_is_late(start, monkeypatch):
+    monkeypatch.setattr("perceptron_spec.containment.child.measure", lambda pids: Usage(runnable=True))
+    with start("while True: pass", cpu_seconds=0.2) as child, pytest.raises(Died, match=r"0\.2 s of CPU"):
         next(child.exchange([], 1, 10))
 
 

@@ -175,6 +175,6 @@ def _describe(status: int, limits: Limits) -> str:
     if status >= 0:
         return f"it exited with status {status}"
     name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
-    if name == "SIGXFSZ":
-        return limits.exceeded("file")
+    if limit := {"SIGXFSZ": "file", "SIGXCPU": "cpu"}.get(name):
+        return limits.exceeded(limit)
     return f"it was ended by {name} ({signal.strsignal(-status)})"

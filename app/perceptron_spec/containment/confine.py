@@ -88,7 +88,8 @@ def _tasks() -> int:
 
 
 def _set_limits(limits: Limits) -> None:
-    _set_limit(resource.RLIMIT_CPU, math.ceil(limits.cpu_seconds) + 1)  # The watch comes first, and says why.
+    # If the watch is late, SIGXCPU still says why it ended. SIGKILL follows, for one that ignores that.
+    _set_limit(resource.RLIMIT_CPU, math.ceil(limits.cpu_seconds) + 1, grace=1)
     _set_limit(resource.RLIMIT_FSIZE, limits.file_mb * MB)
     _set_limit(resource.RLIMIT_NOFILE, 256)
     _set_limit(resource.RLIMIT_CORE, 1)  # Unlike 0, this also keeps dumps from a crash reporter.
@@ -97,7 +98,7 @@ def _set_limits(limits: Limits) -> None:
         _set_limit(resource.RLIMIT_DATA, limits.memory_mb * MB)
 
 
-def _set_limit(kind: int, value: int) -> None:
+def _set_limit(kind: int, value: int, grace: int = 0) -> None:
     ceiling = resource.getrlimit(kind)[1]
-    value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-    resource.setrlimit(kind, (value, value))
+    hard = value + grace if ceiling == resource.RLIM_INFINITY else min(value + grace, ceiling)
+    resource.setrlimit(kind, (min(value, hard), hard))
