@@ -11,7 +11,8 @@ import numpy as np
 
 from perceptron_properties.cases import Array, held_out
 from perceptron_spec.homework.calling.answers import Path, Reader
-from perceptron_spec.homework.calling.roles import Parameter, point_maker
+from perceptron_spec.homework.calling.holders import Holder
+from perceptron_spec.homework.calling.roles import Parameter
 from perceptron_spec.homework.calling.shapes import Shape, evaluate
 from perceptron_spec.homework.watching.layouts import Layout
 from perceptron_spec.homework.watching.probes import OFF_ZERO, Data
@@ -33,7 +34,8 @@ class Call:
     repeat: Reader | bool = False  # a call is one sweep, so call again, feeding back the weights read thus
     predict: str = ""
     loader: str = ""  # the method that takes the data, where that is not the one that trains
-    holder: type | None = None  # a class of its own that may hold one point
+    looks: bool = False  # the loader is shown each point just before the update, as a forward pass is
+    holder: Holder | None = None
 
     @property
     def title(self) -> str:
@@ -76,26 +78,32 @@ class Call:
         )
 
     @cached_property
-    def source(self) -> tuple[str, str]:
-        """What sets the call up, and the call itself."""
-        lines = [
+    def _inputs(self) -> list[str]:
+        """The lines that put the case into its shape."""
+        holder = self.holder if "objects" in self.shape.form else None
+        making = [holder.maker("each with" in self.shape.form)] if holder else []
+        return making + [
             f"{name} = {self.shape.argument(role)}" for role, name in NAMED.items() if role in self.roles
         ]
-        if self.holder and "objects" in self.shape.form:
-            maker = point_maker(self.holder) if "each with" in self.shape.form else self.holder.__name__
-            lines.insert(0, f"make = {maker}")
+
+    @cached_property
+    def source(self) -> tuple[str, str]:
+        """What sets the call up, and the call itself."""
+        lines = self._inputs[:]
         first = f"{self.name}({self._arguments(self.passed[0])})"
         if self.loader == GLOBALS:
             lines.append(f"{self.name}.{GLOBALS}({self._arguments(self.passed[1])})")
         if self.method:
             lines.append(f"model = {first}")
-            if self.loader:
-                lines.append(self._handing(f"model.{self.loader}({self._arguments(self.passed[1])})"))
+            loading = self.loader and f"model.{self.loader}({self._arguments(self.passed[1])})"
+            if loading and not self.looks:
+                lines.append(self._handing(loading))
             if self.shape.prepare:
                 lines.append(
                     f"model.{self.shape.prepare}".replace("columns", self.shape.argument("features"))
                 )
-            call = self._handing(f"result = model.{self.method}({self._arguments(self.passed[-1])})")
+            call = f"result = model.{self.method}({self._arguments(self.passed[-1])})"
+            call = self._handing(f"{loading}; {call}" if self.looks else call)
         else:
             call = f"result = {first}" if self.method is None else f"model = {first}"
         if isinstance(self.repeat, Reader):
@@ -110,8 +118,8 @@ class Call:
     def names(self, data: Data) -> dict[str, Any]:
         names = {"np": np, "settings": self.settings, "rate": data.rate, "budget": data.budget, "b": 0.0}
         names |= {"X": data.X, "y": data.y.astype(int), self.name: self.target}
-        if self.holder:
-            names[self.holder.__name__] = self.holder
+        if self.holder and self.holder.kind:
+            names[self.holder.kind.__name__] = self.holder.kind
         if "frame" in self.shape.form:
             names["pd"] = importlib.import_module("pandas")
         if "test X" in self.roles:
@@ -134,11 +142,7 @@ class Call:
                 break
 
     def changed_inputs(self, names: dict[str, Any], data: Data) -> bool:
-        fresh = self.names(data) | {"make": names.get("make")}
-        exec(
-            "\n".join(line for line in self.source[0].splitlines() if line.split()[0] in NAMED.values()),
-            fresh,
-        )
+        exec("\n".join(self._inputs), fresh := self.names(data))
         given = [
             name
             for role, name in NAMED.items()
@@ -157,8 +161,8 @@ class Call:
 
     def snippet(self, importing: str) -> str:
         lines = [importing, *(["import pandas as pd"] if "frame" in self.shape.form else [])]
-        if self.holder and "objects" in self.shape.form:
-            lines.append(importing.replace(self.name, self.holder.__name__))
+        if self.holder and self.holder.kind and "objects" in self.shape.form:
+            lines.append(importing.replace(self.name, self.holder.kind.__name__))
         lines += [f"settings = {self.settings!r}"] if "set" in self.roles else []
         lines += ["X_test = -np.roll(X, 1, axis=1)"] if "test X" in self.roles else []
         if self.layout:

@@ -84,7 +84,7 @@ class Parameter:
     @property
     def guessed(self) -> bool:
         """Whether its place gave it its role, and not its name."""
-        return self.role != _role(self.name, None)
+        return self.role != role_named(self.name)
 
 
 def parameters(
@@ -139,7 +139,7 @@ def parameters(
 
 def slots(lists: Sequence[str], others: Sequence[str]) -> list[Parameter]:
     """Of the variables that training finds empty, those for its data, rate and budget."""
-    data, numbers = ({_role(name, None): name for name in reversed(names)} for names in (lists, others))
+    data, numbers = ({role_named(name): name for name in reversed(names)} for names in (lists, others))
     chosen = {"X": data.get("X", data.get("unknown")), "y": data.get("y")}
     chosen |= {role: numbers.get(role) for role in ("rate", "budget")}
     return [Parameter(name, role, True, True) for role, name in chosen.items() if name and chosen["X"]]
@@ -186,11 +186,11 @@ def _parameters(
     for each in declared:
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             required = each.default is each.empty
-            role = "set" if each.name in settings else _role(each.name, each.default)
+            role = "set" if each.name in settings else role_named(each.name, each.default)
             kept = hooks.kept_as.get(each.name, "") if isinstance(function, type) else ""
             use = uses.get(each.name) or uses.get(kept)
             if role == "unknown" and required and use in (None, "sequence"):
-                role = _role(kept.rstrip("12"), each.default)
+                role = role_named(kept.rstrip("12"), each.default)
             role = _by_use(role, use) if required and role != "set" else role
             unfilled = type(each.default) in (int, float) and role in ("unknown", "tolerance", "other")
             if unfilled and (name, each.name) in hooks.zeroed:
@@ -206,7 +206,7 @@ def _hashable(value: Any) -> Any:
     return value if isinstance(value, bool | int | float | str) else None
 
 
-def _role(name: str, default: Any) -> str:
+def role_named(name: str, default: Any = None) -> str:
     if default is False and "pocket" in name.lower():
         return "pocket"  # with it on, both the walk and the pocket are seen
     if isinstance(default, bool) or (
@@ -220,15 +220,6 @@ def _role(name: str, default: Any) -> str:
     if role == "rate" and isinstance(default, int | float) and not 0 < default <= 10:
         return "other"  # it is no rate, or has a fault of its own that a rate of ours would hide
     return f"test {role}" if role in ("X", "y", "path") and _HELD_OUT.search(snake) else role
-
-
-def point_maker(holder: type) -> str:
-    """Source for what makes one from a point and its label. Its fields' names say which goes where."""
-    fields = [name for name, p in inspect.signature(holder).parameters.items() if p.default is p.empty]
-    values = ["t" if _role(name, None) == "y" else "x" for name in fields]
-    return (
-        f"lambda x, t: {holder.__name__}({', '.join(values)})" if values.count("t") == 1 else holder.__name__
-    )
 
 
 def turns_bias_off(functions: Sequence[Callable[..., Any] | None], settings: dict[str, Any]) -> bool:

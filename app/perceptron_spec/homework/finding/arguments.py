@@ -10,7 +10,7 @@ from perceptron_spec.homework.calling import roles
 from perceptron_spec.homework.calling.calls import Call
 from perceptron_spec.homework.calling.shapes import BY_FEATURE, FORMS, NUMBERED, SIGNED, SINGLY, STARTS, Shape
 from perceptron_spec.homework.calling.ways import Way
-from perceptron_spec.homework.finding.attempts import Attempt, call_attempt
+from perceptron_spec.homework.finding.attempts import Attempt, Quality, call_attempt
 from perceptron_spec.homework.finding.callables import reach, reads_files
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
@@ -33,9 +33,11 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     """Where `base` reruns the file's top level, the call reads what that sets up."""
     call = _with_start_found(call, base.world.current.hooks)
     if call.holder:
-        sizes = sizes.with_widths([len(inspect.signature(call.holder).parameters)])
+        sizes = sizes.with_widths([call.holder.width])
     if more := sum(role.startswith("column") for role in call.roles):
         return _search_shapes(base, call, replace(sizes, features=[more + 1]), text, tries, [BY_FEATURE])
+    if call.looks:
+        return _point_by_point(base, call, sizes, text) or Attempt(replace(base, call=call), Quality())
     best = _search_shapes(base, call, sizes, text, tries)
     # What was taken for the labels by its place alone may be something else, after a table.
     tabled = call.recast(
@@ -53,10 +55,15 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         signed = _search_shapes(base, tabled, sizes, text, 0, [SIGNED])
         best = signed if signed.quality.legal == 1 else best
     if not best.way.walk and call.method and {"X", "y"} <= call.roles:
-        # So too for one point at a time: a method that always updates may be called on mistakes only.
-        singly = _search_shapes(base, call, sizes, text, 0, [form for form in FORMS if SINGLY in form][:2])
-        best = singly if singly.sure else best
+        best = _point_by_point(base, call, sizes, text) or best
     return best
+
+
+def _point_by_point(base: Way, call: Call, sizes: Sizes, text: str) -> Attempt | None:
+    """It counts only if every step is legal: a method that always updates may be called on mistakes only."""
+    forms = [form for form in FORMS if SINGLY in form and "objects" not in form]
+    found = _search_shapes(base, call, sizes, text, 0, forms)
+    return found if found.sure else None
 
 
 def _search_shapes(

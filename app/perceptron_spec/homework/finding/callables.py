@@ -4,11 +4,13 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from types import FunctionType
 from typing import Any
 
 from perceptron_spec.homework.calling import roles
 from perceptron_spec.homework.calling.calls import ATTRIBUTES, GLOBALS, Call
+from perceptron_spec.homework.calling.holders import Holder
 from perceptron_spec.homework.watching.hooks import Hooks
 
 PERCEPTRON = re.compile(r"percep|pocket|pla($|[^a-z])|update_?weights", re.IGNORECASE)
@@ -62,6 +64,17 @@ def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> 
     for method in [*(each for each in methods if each not in called or "X" not in calling("").roles), ""]:
         call = calling(method)
         yield calling(loader, method) if loader and method and not call.roles & {"X", "path"} else call
+        if method and "y" in call.roles and may_train(call, hooks):
+            earlier = (calling(each, method) for each in methods if _leaves_for(each, method, hooks))
+            shown = (each for each in earlier if [p.role for p in each.parameters[1]] == ["X"])
+            yield from (replace(each, looks=True) for each in islice(shown, 1))
+
+
+def _leaves_for(first: str, second: str, hooks: Hooks) -> bool:
+    """Whether one method only sets an attribute that another reads without calling it, such as an output."""
+    needed = hooks.reach(second)
+    sites = (site for site in hooks.sites.values() if site.scope.endswith(f".{first}"))
+    return first not in needed and any(site.variable[1:] in needed and not site.moves for site in sites)
 
 
 def with_slots(call: Call, hooks: Hooks) -> Call | None:
@@ -82,8 +95,8 @@ def with_slots(call: Call, hooks: Hooks) -> Call | None:
     return replace(call, parameters=[*call.parameters, slots], loader=GLOBALS)
 
 
-def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> type | None:
-    """The class whose attributes its training reads most, other than its own."""
+def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> Holder | None:
+    """The class whose attributes its training reads most, other than its own; or else one that has them."""
 
     def read(kind: type) -> int:
         made = vars(kind).get("__init__")
@@ -94,4 +107,7 @@ def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> type | None
     others = [
         kind for kind in others if inspect.isfunction(vars(kind).get("__init__")) or "_fields" in vars(kind)
     ]
-    return max((kind for kind in others if read(kind)), key=read, default=None)
+    if own := max((kind for kind in others if read(kind)), key=read, default=None):
+        return Holder.own(own)
+    fields = hooks.fields.get(call.method or call.name, [])
+    return Holder.made_up(fields) if len(fields) > 1 else None

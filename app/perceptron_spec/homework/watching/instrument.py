@@ -18,6 +18,7 @@ from perceptron_spec.homework.watching.syntax import (
     last_name,
     levels,
     longest_array,
+    measured,
     names_in,
     root_of,
     rounds_to_places,
@@ -27,7 +28,7 @@ from perceptron_spec.homework.watching.syntax import (
     turn_weight,
     zeroed,
 )
-from perceptron_spec.homework.watching.uses import uses
+from perceptron_spec.homework.watching.uses import fields, uses
 from perceptron_spec.homework.watching.views import LAST, views
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -143,7 +144,7 @@ class _Block:
         scope, nodes = f"{self.scope}{node.name}", list(ast.walk(node))
         mentioned = {last_name(each) for each in nodes if isinstance(each, ast.Name | ast.Attribute)}
         answers = any(isinstance(each, ast.Return | ast.Yield) and each.value for each in nodes)
-        works = mentioned & self.hooks.trains or any(
+        works = any(self.hooks.reach(name) & self.hooks.trains for name in mentioned) or any(
             isinstance(each, ast.While)
             or (isinstance(each, ast.AugAssign) and not isinstance(each.value, ast.Constant))
             for each in nodes
@@ -160,6 +161,7 @@ class _Block:
         self.hooks.read.setdefault(node.name, set()).update(mentioned)
         self.hooks.outer.setdefault(node.name, set()).update(names - local)
         self.hooks.uses.setdefault(node.name, {}).update(uses(nodes))
+        self.hooks.fields[node.name] = fields(nodes)
         owners = self.owners | dict.fromkeys(local, scope)
         block = self.inside(scope=scope, owners=owners, in_class=False, loops=(), guard=None)
         known = len(self.hooks.sites)
@@ -220,7 +222,7 @@ class _Block:
                 for bound in names_in(each.target)
             }
             recurs = isinstance(node, ast.AugAssign) or (
-                name in map(last_name, parts) and name not in shadows
+                name in map(last_name, {*parts} - measured(parts)) and name not in shadows
             )
             operators = [
                 getattr(each, "op", None) for each in (node, *parts) if not isinstance(each, ast.UnaryOp)
@@ -313,10 +315,10 @@ class _Block:
         def reads(loop: ast.stmt) -> bool:
             nodes = [each for each in ast.walk(loop) if each not in own]
             calls = [each for each in nodes if isinstance(each, ast.Call)]
-            measured = {each.args[0] for each in calls if last_name(each.func) == "len" and each.args}
             sums = (each.target for each in nodes if isinstance(each, ast.AugAssign))
-            measured |= {getattr(each, "value", each) for each in sums}  # to add to it is not to read it
-            loads = (e for e in nodes if e not in measured and isinstance(getattr(e, "ctx", None), ast.Load))
+            # To add to it is not to read it.
+            unread = measured(nodes) | {getattr(each, "value", each) for each in sums}
+            loads = (e for e in nodes if e not in unread and isinstance(getattr(e, "ctx", None), ast.Load))
             return name in map(last_name, loads) or (shared and any(map(self.is_own, calls)))
 
         parts = {

@@ -62,6 +62,18 @@ def names_in(node: ast.AST) -> list[str]:
     return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
 
 
+def measured(nodes: list[ast.AST]) -> set[ast.AST]:
+    """Those of which only the size is read."""
+    found: set[ast.AST] = set()
+    for node in nodes:
+        match node:
+            case ast.Attribute(value=value, attr="shape" | "size"):
+                found.add(value)
+            case ast.Call(func=function, args=[value]) if last_name(function) in ("len", "zeros_like"):
+                found.add(value)
+    return found
+
+
 def bindings(name: str, tree: ast.AST) -> Iterator[int]:
     """The lines that may give a variable or an attribute of that name its value."""
     for node in ast.walk(tree):

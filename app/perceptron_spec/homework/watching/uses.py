@@ -3,8 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import Literal, get_args
 
+import numpy as np
+
+from perceptron_spec.homework.watching.names import WEIGHTS_NAME
 from perceptron_spec.homework.watching.syntax import last_name, names_in
 
 # Where a name has several, the later counts.
@@ -12,10 +16,10 @@ Use = Literal[
     "factor",
     "tally",
     "record",
-    "outputs",
     "laps",
     "count",
     "size",
+    "outputs",
     "sequence",
     "log",
     "generator",
@@ -44,6 +48,19 @@ def uses(nodes: Sequence[ast.AST]) -> dict[str, Use]:
         if (name := _name(value))
     ]
     return dict(sorted(found, key=lambda pair: _RANKS[pair[1]]))
+
+
+def fields(nodes: Sequence[ast.AST]) -> list[str]:
+    """The attributes that it reads from the items of its loops, in order, but for those of an array."""
+    items = {last_name(node.target) for node in nodes if isinstance(node, ast.For)} - {""}
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    read = [
+        (node.lineno, node.col_offset, node.attr)
+        for node in nodes
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load) and node not in called
+        if last_name(node.value) in items and not (node.attr[0] == "_" or hasattr(np.ndarray, node.attr))
+    ]
+    return list(dict.fromkeys(name for *_, name in sorted(read)))
 
 
 def _only_repeats(loop: ast.For) -> bool:
@@ -75,6 +92,8 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         adds_one = getattr(getattr(node.value, "right", node.value), "value", None) == 1
         if adds_one and re.fullmatch(r"(\w+) (\+=|= \1 \+) 1", ast.unparse(node)):
             yield target, "tally"
+        if WEIGHTS_NAME.fullmatch(last_name(target)):
+            yield from _matrix_sizes(node.value)
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         yield from ((node.left, "factor"), (node.right, "factor"))
     elif isinstance(node, ast.Call):
@@ -85,10 +104,17 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         name = last_name(node.func)
         yield from ((argument, "sequence") for argument in node.args if name in ("zip", "enumerate"))
         sizes = node.args if name in ("range", "zeros", "ones", "rand", "randn") else []
-        match getattr(node.args[0], "elts", node.args) if node.args else []:
-            case [ast.BinOp(op=ast.Add(), right=ast.Constant(1)) as inputs, outputs] if name in _MAKES_ARRAY:
-                sizes = [inputs]  # a row of weights for each input and the bias
-                yield outputs, "outputs"
         for size in sizes:
             parts = [size.left, size.right] if isinstance(size, ast.BinOp) else [size]
             yield from ((part, "count" if name == "range" else "size") for part in parts)
+
+
+def _matrix_sizes(weights: ast.expr) -> Iterator[tuple[ast.AST, Use]]:
+    """One side of a matrix of weights counts the inputs and the bias, so the other counts the outputs."""
+    for made in ast.walk(weights):
+        if isinstance(made, ast.Call) and made.args and last_name(made.func) in _MAKES_ARRAY:
+            sides = getattr(made.args[0], "elts", made.args)
+            for inputs, outputs in permutations(sides) if len(sides) == 2 else ():
+                match inputs:
+                    case ast.BinOp(left=count, op=ast.Add(), right=ast.Constant(1)):
+                        yield from ((count, "size"), (outputs, "outputs"))
