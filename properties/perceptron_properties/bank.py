@@ -137,6 +137,14 @@ def long_haul(width: int, rows: int) -> Case:
 
 
 @lru_cache(maxsize=16)
+def marathons(width: int, bias: bool, rows: int) -> list[Case]:
+    """Separable cases of one size that take many passes, over which the mistakes come and go."""
+    pick = random.Random(0).randint
+    tight = (cases.separable(pick, width, rows, reach=6, bias=bias, tight=True) for _ in range(12))
+    return [replace(case, seed=seed) for seed, case in enumerate(tight)]
+
+
+@lru_cache(maxsize=16)
 def probes(seed: int, widths: tuple[int, ...], bias: bool, most_rows: int | None) -> list[Case]:
     """Separable cases on which conventions differ, from the shortest runs to the longest."""
     pick, width = random.Random(0).randint, widths[0]

@@ -87,7 +87,7 @@ def _ending_fault(stopped: Sequence[Trial], trials: Sequence[Trial]) -> str | No
         if not used and any(scores[row] <= 0 for _, scores, _ in ends):
             return name
     one_pass = stopped[0].reach(stopped[0]) in (0, 1)
-    if one_pass and any((t.updates or 0) > len(t.case.y) for t in walks):
+    if stopped[0].conventions.gives_up or (one_pass and any((t.updates or 0) > len(t.case.y) for t in walks)):
         return "stops-early"  # it has gone round again on other data
     if not one_pass and all(len(rows) and rows[-1][scores < 0].all() for _, scores, rows in ends):
         return "stops-one-short"

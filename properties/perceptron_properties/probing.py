@@ -24,6 +24,7 @@ from perceptron_properties.trial import Conventions, Rule, Trial, parallel
 from perceptron_properties.verdict import Algorithm
 
 RANDOM_ORDERS = ("shuffled", "reshuffled", "random")
+MARATHON_ROWS = 12
 
 
 def probe(bench: Bench, algorithm: Algorithm | None) -> None:
@@ -61,6 +62,7 @@ def probe(bench: Bench, algorithm: Algorithm | None) -> None:
     bench.conventions = with_rates(bench, firsts)
     bench.conventions = _with_order(bench, samples)
     bench.conventions = _with_budget(bench, samples)
+    bench.conventions = replace(bench.conventions, gives_up=_gives_up(bench))
 
 
 def _off_zero(bench: Bench, runs: Runs) -> Runs:
@@ -195,3 +197,31 @@ def _with_budget(bench: Bench, samples: Runs) -> Conventions:
     broken = (isinstance(LAWS["sweep"].check(Trial(t.case, t.run, swept)), Broken) for t in trials)
     sweeps = several and counts == "passes" and conventions.orders == ("cyclic",) and not any(broken)
     return swept if sweeps else conventions
+
+
+def _gives_up(bench: Bench) -> bool:
+    """Whether it stops with mistakes left on one case, and goes on for longer on another of the same size.
+
+    A cap would have bound its updates, or the turns of one of its loops.
+    """
+    conventions, abilities = bench.conventions, bench.abilities
+    rows, width = abilities.rows or MARATHON_ROWS, bench.widths[0]
+    plain = conventions.rule.algorithm in ("pla", "batch") and abilities.lines
+    if not plain or conventions.heeds_budget or conventions.draws or rows > 10 * MARATHON_ROWS:
+        return False
+
+    def stopped(trial: Trial) -> bool:
+        return (
+            trial.run.ended == "returned" and trial.last is not None and min(trial.frame.Z @ trial.last) < 0
+        )
+
+    def outlasts(long: Trial, short: Trial) -> bool:
+        laps = zip(long.run.laps, short.run.laps, strict=True)
+        return (long.updates or 0) > (short.updates or 0) + rows and all(a > b or b < 2 for a, b in laps)
+
+    trials = bench.trials([bank.long_haul(width, rows)])
+    if not any(map(stopped, trials)):
+        return False
+    trials = bench.trials([trials[0].case, *bank.marathons(width, abilities.bias, rows)], patient=True)
+    trials = [trial for trial in trials if trial.run.laps]
+    return any(outlasts(long, short) for short in filter(stopped, trials) for long in trials)

@@ -65,6 +65,7 @@ class Run(Struct, frozen=True, omit_defaults=True):
     looks: list[int] | None = None  # the steps at which it thought about its pocket; None: at each
     pocket_line: int | None = None
     draws: int = 0  # random draws since the last update
+    laps: list[int] = []  # in a patient run, the turns of each loop around its updates
     open_ended: bool = False  # it was cut short inside a loop that has no cap
     changed_inputs: bool = False
     error: str = ""

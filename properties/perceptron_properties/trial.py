@@ -49,6 +49,7 @@ class Conventions:
     sweeps: bool = False  # a budget of 1 is one sweep
     heeds_budget: bool = False
     budget_counts: str = ""  # passes or updates, where that could be seen
+    gives_up: bool = False  # it stops with mistakes left, and no cap explains where
     moves: bool = True  # its weights have been seen to leave their start
     draws: bool = False  # it draws single points at random, right ones too
     repeatable: bool = True  # the same seed gives the same walk, whatever the budget and rate

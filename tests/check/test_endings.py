@@ -131,3 +131,36 @@ def test_a_start_that_is_right_already_is_not_followed_to_the_next_file(checked)
                         w = w + t * np.array(x)
         """)
     assert verdict.verdict == "pass", verdict.reason
+
+
+PATIENCE = {
+    "no gain for five passes": "stale = 0 if errors < best else stale + 1; best = min(best, errors)",
+    "five passes that are all alike": "stale = stale + 1 if errors == best else 0; best = errors",
+}
+
+
+@pytest.mark.parametrize("rule", PATIENCE.values(), ids=PATIENCE)
+def test_a_patience_is_no_cap(checked, rule):
+    source = PLA.replace("    for epoch", "    best, stale = len(y), 0\n    for epoch")
+    verdict = checked(source.replace("if errors == 0:", f"{rule}\n        if errors == 0 or stale == 5:"))
+    assert (verdict.verdict, faults(verdict)) == ("fail", {"stops-early"})
+
+
+CAPS = {
+    "passes": ("range(100)", "range(5)"),
+    "passes, each of which puts every point right": (
+        "range(100):\n        errors = 0\n        for x, t in zip(X, y):\n            if",
+        "range(5):\n        errors = 0\n        for x, t in zip(X, y):\n            while",
+    ),
+    "updates, counted after each pass": (
+        "if errors == 0:",
+        "made = errors + (made if epoch else 0)\n        if errors == 0 or made > 30:",
+    ),
+}
+
+
+@pytest.mark.parametrize("edit", CAPS.values(), ids=CAPS)
+def test_a_small_cap_is_no_patience(checked, edit):
+    assert edit[0] in PLA
+    verdict = checked(PLA.replace(*edit))
+    assert verdict.verdict == "pass", verdict.reason

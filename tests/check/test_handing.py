@@ -2,6 +2,8 @@
 
 import pytest
 
+from perceptron_spec.homework.watching.walks import replay
+
 pytestmark = pytest.mark.slow
 
 
@@ -85,6 +87,37 @@ PROGRAMS = {
     "a tolerance under a longer name": program(
         "def train(X, y, tolerance_errors):",
         tail="        if np.sum(y * (X @ w) <= 0) <= tolerance_errors:\n            break",
+    ),
+    "objects that start with an id": program(
+        "class Dot:\n    def __init__(self, dot_id, a, b, label):\n"
+        "        self.id, self.a, self.b, self.label = dot_id, a, b, label\n"
+        "def train(points):\n    X, y = [[1, d.a, d.b] for d in points], [d.label for d in points]"
+    ),
+    "objects of a class that it never defines": program(
+        "def train(points):\n    X, y = [], []\n    for dot in points:\n"
+        "        y.append(dot.label)\n        X.append([1, dot.x, dot.y])"
+    ),
+    "a switch for its bias": program(
+        "def train(X, y, with_bias):\n    if with_bias == True:\n        X = np.c_[X, np.ones(len(X))]"
+    ),
+    "a layer of one node": program(
+        "def train(X, y, number_of_nodes=4):\n    (y,) = np.tile(y, (number_of_nodes, 1))"
+    ),
+    "a start that reads only the shape of its weights": program(
+        "class Unit:\n    def __init__(self, n_inputs):\n        self.w = np.zeros(n_inputs)\n"
+        "        self.reset()\n"
+        "    def reset(self):\n        self.w[...] = np.random.uniform(-1, 1, self.w.shape)\n"
+        "    def train(self, X, y):",
+        start="None",
+        indent=2,
+    )
+    .replace("dot(w,", "dot(self.w,")
+    .replace("w = w +", "self.w = self.w +"),
+    "a method that is named for its plot, and trains through two others": program(
+        "class Lab:\n    def __init__(self, path):\n        self.D = np.loadtxt(path)\n"
+        "    def _walk(self):\n        X, y = self.D[:, :-1], self.D[:, -1]",
+        indent=2,
+        tail="    def _once(self):\n        self._walk()\n    def run_and_show(self):\n        self._once()",
     ),
     "a share that is rounded down": program(
         "import math\nD = np.loadtxt('d')\npart = D[: math.floor(0.7 * len(D))]\n"
@@ -217,3 +250,51 @@ def test_a_cap_on_learning_is_no_learning_rate(checked, cap):
 def test_rounding_that_swallows_the_step_does_not_pass(checked):
     source = PROGRAMS["weights that are rounded to four places"].replace("w + t *", "w + 0.00001 * t *")
     assert checked(source).verdict != "pass"
+
+
+FORWARD_FIRST = """
+import numpy as np
+class Unit:
+    def __init__(self, n, m):
+        self.seen, self.said = np.ones(n + 1), np.ones(m)
+        self.weights = np.zeros((m, n + 1))
+    def forward(self, data):
+        self.seen[1:] = data
+        self.said[...] = self.weights @ self.seen > 0
+    def backward(self, target):
+        self.weights += np.outer(target - self.said, self.seen)
+"""
+
+
+def test_each_point_may_need_a_forward_pass_first(checked):
+    verdict = checked(FORWARD_FIRST)
+    assert (verdict.verdict, verdict.conventions["labels"]) == ("pass", "0/1"), verdict.reason
+    assert checked(FORWARD_FIRST.replace("target - self.said", "target")).verdict != "pass"
+
+
+def test_a_switch_turns_its_bias_on(checked):
+    verdict = checked(PROGRAMS["a switch for its bias"])
+    assert (verdict.conventions["bias"], verdict.conventions.get("bias input")) == ("last", None)
+
+
+def test_the_rate_and_budget_of_a_window_are_filled_too(checked):
+    source = program(
+        "class Window:\n    def __init__(self):\n        self.points = []\n"
+        "        self.rate = None\n        self.epochs = None\n    def on_train(self):",
+        "self.points",
+        "np.zeros(len(self.points[0][0]))",
+        indent=2,
+    )
+    verdict = checked(source.replace("range(100)", "range(self.epochs)").replace("+ t", "+ self.rate * t"))
+    assert (verdict.verdict, verdict.conventions["rate"]) == ("pass", "given"), verdict.reason
+
+
+def test_a_score_that_keeps_its_starting_bias_fails(checked):
+    source = EACH_WEIGHT.replace("STEP", STEPS["a sum of pairs"]).replace("len(X[0]), 0.0", "len(X[0]), 1.0")
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace(") + b)", ") + 1)")).verdict == "fail"
+
+
+def test_a_walk_may_have_no_weights_that_fit_its_points():
+    steps, span = replay([[]], frozenset(), 0)
+    assert (steps.count, span) == (0, (0, 0))

@@ -80,6 +80,8 @@ def _stopped_with_mistakes(trial: Trial, end: Array) -> Outcome:
         return broken("with budget left", "stops-early") if trial.had_budget_enough else BUDGET_SPENT
     if conventions.heeds_budget and not trial.had_budget_enough:
         return BUDGET_SPENT
+    if conventions.gives_up:
+        return broken("though it has no fixed cap: it goes on for longer on other data", "stops-early")
     reach = trial.reach(trial)
     if reach is None and _passed_over(trial):
         return broken("though it never got that point right", "stops-early")

@@ -29,7 +29,7 @@ PATTERNS = {
     r"|.*random|(is|use)_.*",
     "tolerance": _WORD("tol(erance)?")
     + r"|eps(ilon)?|margin|(min|max|target|desired)_?(err(or)?|loss|mse)(_.*)?",
-    "one": rf"{_HOW_MANY}(outputs?|neurons)|outputs?_?(size|dim|count)",
+    "one": rf"{_HOW_MANY}(outputs?|neurons|nodes)|outputs?_?(size|dim|count)",
     "seed": r".*seed|random_state",
     "options": r"params|options|config|hyper_?params",
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
@@ -55,6 +55,7 @@ MADE_UP = {"activation", "activator", "classifier"}  # the roles for which it is
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
 _COLUMN = re.compile(r"(x|feature|input)s?_?\d", re.IGNORECASE)
 _NO_BIAS = re.compile(r"origin(?!al)|(?<!non)homogen|^(no|without)_?(bias|offset|intercept)", re.IGNORECASE)
+_BIAS_OPTION = re.compile("bias|intercept|offset", re.IGNORECASE)
 _NUMBERS = ("features", "rows", "budget", "rate", "repeats")
 _OPTIONAL = (
     "rate",
@@ -69,6 +70,7 @@ _OPTIONAL = (
     "positives",
     "pocket",
     "zero",
+    "one",
 )
 
 
@@ -189,9 +191,11 @@ def _parameters(
             role = "set" if each.name in settings else role_named(each.name, each.default)
             kept = hooks.kept_as.get(each.name, "") if isinstance(function, type) else ""
             use = uses.get(each.name) or uses.get(kept)
-            if role == "unknown" and required and use in (None, "sequence"):
+            if role == "unknown" and required and use in (None, "switch", "sequence"):
                 role = role_named(kept.rstrip("12"), each.default)
             role = _by_use(role, use) if required and role != "set" else role
+            if required and use == "switch" and role != "set" and _BIAS_OPTION.search(each.name):
+                role = "other" if _NO_BIAS.search(each.name) else "on"
             unfilled = type(each.default) in (int, float) and role in ("unknown", "tolerance", "other")
             if unfilled and (name, each.name) in hooks.zeroed:
                 role = "zero"  # as in its own call, which may turn an early stop off

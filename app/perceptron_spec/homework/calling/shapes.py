@@ -112,7 +112,7 @@ class Shape:
             "path": "'train.dat'",
             "test path": "'test.dat'",
             "other": "False",
-            "pocket": "True",
+            **dict.fromkeys(("pocket", "on"), "True"),
             "activation": activation,
             "activator": f"type('Step', (), dict(__getattr__=lambda *_: {activation}))()",
             "classifier": f"(lambda a, b: {self._side('np.dot(a, b)')})",

@@ -108,6 +108,7 @@ class Way:
         if isinstance(watch, Recorder):
             steps, pockets = watch.read()
             facts = {"steps": steps and list(map(finite, steps)), "lines": watch.lines(self.world.file)}
+            facts["laps"] = [watch.laps[loop] for loop in watch.walk.drivers] if patience else []
             if pockets and self.walk:
                 facts |= {
                     "pockets": list(map(finite, pockets)),

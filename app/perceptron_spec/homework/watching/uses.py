@@ -13,6 +13,7 @@ from perceptron_spec.homework.watching.syntax import last_name, names_in
 
 # Where a name has several, the later counts.
 Use = Literal[
+    "switch",
     "factor",
     "tally",
     "record",
@@ -83,6 +84,14 @@ def _name(value: ast.AST) -> str:
 def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
     if isinstance(node, ast.Subscript):
         yield node.value, "record" if isinstance(node.ctx, ast.Store) else "sequence"
+    elif isinstance(node, ast.If | ast.IfExp):
+        match node.test:
+            case (
+                ast.UnaryOp(operand=value)
+                | ast.Compare(left=value, comparators=[ast.Constant(True | False)])
+                | value
+            ):
+                yield value, "switch"
     elif isinstance(node, ast.For | ast.comprehension):
         yield node.iter, "sequence"
     elif isinstance(node, ast.Attribute) and node.attr in _BY_METHOD:

@@ -260,4 +260,5 @@ def replay(
             steps.ended_at = event.time
             break
     steps.finish()
-    return steps, (times[0], times[-1]) if times else (events[-1][0].time,) * 2
+    times = times or [max((event.time for event, _ in events), default=0)]
+    return steps, (times[0], times[-1])

@@ -27,6 +27,7 @@ class Watch:
         self.hooks, self.left = hooks, turns
         self.weights = [loop.weight for loop in hooks.loops]
         self.cost = self.weights[:]
+        self.laps = [0] * len(self.cost)
         self.turns = self.draws = self.prompts = self.statement = 0
         self.turned: set[int] = set()  # the loops that have, since the last draw
         self.drawn_ahead = 0  # the points that it last drew at once, with replacement
@@ -39,6 +40,7 @@ class Watch:
 
     def tick(self, loop: int) -> None:
         self.turns += self.weights[loop]
+        self.laps[loop] += 1
         self.turned.add(loop)
         self.left -= self.cost[loop]
         if self.left < 0:
@@ -95,6 +97,7 @@ class Watch:
         """Make room for code that was instrumented since, by an import."""
         self.weights += [loop.weight for loop in self.hooks.loops[len(self.cost) :]]
         self.cost += self.weights[len(self.cost) :]
+        self.laps += [0] * (len(self.cost) - len(self.laps))
 
     def pardon(self) -> None:
         for loop in self.doomed:
@@ -144,7 +147,6 @@ class Survey(Watch):
         self.allowance, self.widest, self.time = turns * length, widest, 0
         self.log: dict[str, list[Event]] = {}
         self.around: dict[int, set[int]] = {}  # the loops that were running at each site
-        self.laps: Counter[int] = Counter()
         self.tested: Counter[int] = Counter()
         self.tested_in: dict[int, int] = {}  # the first statement in which each test was made
         self.reached: dict[int, int] = {}  # for each site that ran, the length of its first value
@@ -166,10 +168,6 @@ class Survey(Watch):
         self.left, self.cut = self.allowance - (TURNS_SAVED if number < self.first else 0), False
         self._logged.clear()
         self._moves.clear()
-
-    def tick(self, loop: int) -> None:
-        self.laps[loop] += 1
-        super().tick(loop)
 
     def overdue(self, loop: int) -> None:
         """Give up on these loops, but let what follows them run."""
