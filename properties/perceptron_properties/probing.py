@@ -217,7 +217,9 @@ def _gives_up(bench: Bench) -> bool:
 
     def outlasts(long: Trial, short: Trial) -> bool:
         laps = zip(long.run.laps, short.run.laps, strict=True)
-        return (long.updates or 0) > (short.updates or 0) + rows and all(a > b or b < 2 for a, b in laps)
+        made = short.updates or 0
+        overrun = rows if made >= rows else 0  # a cap on updates may be looked at only after each pass
+        return (long.updates or 0) > made + overrun and all(a > b or b < 2 for a, b in laps)
 
     trials = bench.trials([bank.long_haul(width, rows)])
     if not any(map(stopped, trials)):

@@ -53,7 +53,7 @@ PATTERNS = {
 }
 MADE_UP = {"activation", "activator", "classifier"}  # the roles for which it is handed a function of ours
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
-_COLUMN = re.compile(r"(x|feature|input)s?_?\d", re.IGNORECASE)
+_COLUMN = re.compile(r"(x|feature|input)s?_?\ds?", re.IGNORECASE)
 _NO_BIAS = re.compile(r"origin(?!al)|(?<!non)homogen|^(no|without)_?(bias|offset|intercept)", re.IGNORECASE)
 _BIAS_OPTION = re.compile("bias|intercept|offset", re.IGNORECASE)
 _NUMBERS = ("features", "rows", "budget", "rate", "repeats")
@@ -71,6 +71,7 @@ _OPTIONAL = (
     "pocket",
     "zero",
     "one",
+    "on",
 )
 
 
@@ -194,7 +195,10 @@ def _parameters(
             if role == "unknown" and required and use in (None, "switch", "sequence"):
                 role = role_named(kept.rstrip("12"), each.default)
             role = _by_use(role, use) if required and role != "set" else role
-            if required and use == "switch" and role != "set" and _BIAS_OPTION.search(each.name):
+            unset = required or (
+                each.default is not False and isinstance(each.default, int | float) and not each.default
+            )
+            if unset and use == "switch" and role != "set" and _BIAS_OPTION.search(each.name):
                 role = "other" if _NO_BIAS.search(each.name) else "on"
             unfilled = type(each.default) in (int, float) and role in ("unknown", "tolerance", "other")
             if unfilled and (name, each.name) in hooks.zeroed:

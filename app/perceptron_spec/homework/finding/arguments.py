@@ -78,7 +78,7 @@ def _search_shapes(
     choices: dict[str, Sequence[Any]] = {
         "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
         "classes": sizes.classes[: 1 if "negatives" in has else None],
-        "start": list(STARTS) if "start" in call.roles else [None],
+        "start": list(STARTS) if "start" in call.roles else [None, *["flat"] * ("start" in has)],
         "form": forms or (_forms(call, labelled, text, reads) if given else ["rows"]),
         "extra": [0, 1, -1] if has & {"features", "start"} or preparations or counts else [0],
         "features": [serving.features] if serving and serving.own else sizes.features,

@@ -73,8 +73,11 @@ def _with_cap(way: Way) -> Way:
 
 
 def _without_repeats(way: Way) -> Way:
-    """A count such as `times` may be of whole experiments, and no budget."""
+    """A count such as `times` may be of whole experiments, or of steps on one point, and no budget."""
     call = way.call
+    if call and call.shape.singly and any(each.role in ("X", "y") for each in call.passed[-1]):
+        counts = [each for each in call.having("budget") if each in call.passed[-1]]
+        return replace(way, call=call.recast(dict.fromkeys(counts, "repeats")))
     if not call or not way.walk or not way.walk.restarts:
         return way
     for count in call.having("budget"):

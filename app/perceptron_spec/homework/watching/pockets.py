@@ -36,9 +36,9 @@ def with_pocket(walk: Walk, survey: Survey) -> Walk:
         passes_over = len({event.value for event in ours}) < max(len(vectors) - 2, 3)
         if not ours or len(ours) < 0.8 * len(taken) or not (passes_over or (named and len(vectors) < 12)):
             continue
-        if not any(_after_a_comparison(site, survey) or site.selects for site in keeps) and not _lags(
-            ours, walk, survey
-        ):
+        choosing = keeps if named else [event.site for event in ours]
+        chooses = any(_after_a_comparison(site, survey) or site.selects for site in choosing)
+        if not (chooses or _lags(ours, walk, survey)):
             continue
         bias = _pocket_bias(survey, ours, keeps, steps.states) if walk.layout.position == "apart" else []
         if 1 + len(bias) == len(walk.variables):

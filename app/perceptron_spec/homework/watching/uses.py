@@ -88,7 +88,7 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         match node.test:
             case (
                 ast.UnaryOp(operand=value)
-                | ast.Compare(left=value, comparators=[ast.Constant(True | False)])
+                | ast.Compare(value, [ast.Eq() | ast.NotEq() | ast.Is()], [ast.Constant(0 | 1)])
                 | value
             ):
                 yield value, "switch"

@@ -153,6 +153,9 @@ def _best_reading(
     drivers = _drivers(survey, updates)
     # A number that never moves is its bias only if it is read in training, and no option turns it off.
     mentioned = {name for loop in drivers for name in survey.hooks.loops[loop].mentions}
+    if not drivers:  # it is handed one point at a time
+        scopes = {own_name(survey.hooks.sites[site].scope) for site in updates}
+        mentioned = {name for name in survey.hooks.calls if scopes & survey.hooks.reach(name)}
     read = set() if bias_off else {each for name in mentioned for each in survey.hooks.mentions(name)}
     readings = []
     times = [e.time for e in survey.log[variable] if e.site.id in updates and e.statement == statement]
