@@ -1,7 +1,11 @@
 """Ways in which a program takes its data. Each passes, and fails if its step ignores the label."""
 
+import ast
+
 import pytest
 
+from perceptron_spec.homework.watching.hooks import Hooks
+from perceptron_spec.homework.watching.instrument import instrument
 from perceptron_spec.homework.watching.walks import replay
 
 pytestmark = pytest.mark.slow
@@ -99,6 +103,10 @@ PROGRAMS = {
     ),
     "a switch for its bias": program(
         "def train(X, y, with_bias):\n    if with_bias == True:\n        X = np.c_[X, np.ones(len(X))]"
+    ),
+    "a start that it cannot do without": program(
+        "def train(x1s, x2s, y, w_initial=None):\n    X = [[1, a, b] for a, b in zip(x1s, x2s)]",
+        start="w_initial.copy()",
     ),
     "a layer of one node": program(
         "def train(X, y, number_of_nodes=4):\n    (y,) = np.tile(y, (number_of_nodes, 1))"
@@ -298,3 +306,104 @@ def test_a_score_that_keeps_its_starting_bias_fails(checked):
 def test_a_walk_may_have_no_weights_that_fit_its_points():
     steps, span = replay([[]], frozenset(), 0)
     assert (steps.count, span) == (0, (0, 0))
+
+
+def test_a_sum_of_steps_in_two_places_does_not_steer():
+    source = "def sweep(rows):\n  for x, t in rows:\n    if t < 0: delta_w -= x\n    if t > 0: delta_w += x"
+    instrument(ast.parse(source).body, hooks := Hooks(), "hw.py")
+    assert [site.steers for site in hooks.sites.values()] == [(False,), (False,)]
+
+
+def test_a_file_that_only_reads_data_has_no_learner(checked):
+    verdict = checked("import numpy as np\nD = np.loadtxt('d')\nprint(D.mean())")
+    assert verdict.reason == "nothing in it trains on data that it reads"
+
+
+def test_a_folder_that_was_not_handed_in_fails_nobody(checked):
+    verdict = checked(
+        """
+        import glob
+        import numpy as np
+        def train(X, y):
+            w = np.zeros(2)
+            largest = np.array([len(name) for name in glob.glob("images/*")]).max()
+            for x, t in zip(X, y):
+                w = w + t * x / largest
+        train([], [])
+        """
+    )
+    assert verdict.verdict == "undecided", verdict.reason
+
+
+def test_a_helper_may_work_out_the_step_of_each_weight(checked):
+    source = """
+        def step(t, x):
+            return t * x
+        def train(X, y):
+            w1 = w2 = 0
+            for _ in range(100):
+                for (a, b), t in zip(X, y):
+                    if t * (w1 * a + w2 * b) <= 0:
+                        w1 += step(t, a)
+                        w2 += step(t, b)
+        """
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("return t * x", "return x")).verdict == "fail"
+
+
+def test_a_count_of_steps_on_one_point_is_no_budget(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        class Unit:
+            def __init__(self):
+                self.w, self.b = np.ones(2), 0.0
+            def learn(self, target, inputs, times=1):
+                while times != 0:
+                    error = target - (1 if self.w @ inputs + self.b > 0 else 0)
+                    self.w += error * inputs
+                    self.b += error
+                    times -= 1
+        """
+    )
+    assert verdict.verdict == "pass", verdict.reason
+
+
+def test_a_single_step_that_never_moves_its_bias_fails(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        class Unit:
+            def __init__(self, weights, bias):
+                self.weights, self.bias = np.array(weights), bias
+            def side(self, inputs):
+                return 1 if self.weights @ inputs + self.bias > 0 else 0
+            def train(self, inputs, expected):
+                self.weights += (expected - self.side(inputs)) * inputs
+        """
+    )
+    assert (verdict.verdict, verdict.conventions["bias"]) == ("fail", "apart"), verdict.reason
+
+
+def test_an_attribute_that_only_takes_the_last_weights_is_no_pocket(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        def walk(X, y, weights, bias, act, epochs):
+            for _ in range(epochs):
+                for x, t in zip(X, y):
+                    error = t - act(weights @ x + bias)
+                    weights = weights + error * x
+                    bias = bias + error
+            return weights, bias
+        class Unit:
+            def __init__(self, X, y, weights=None):
+                self.weights = weights if weights else np.random.rand(len(X[0]))
+                self.X, self.y, self.bias = X, y, 0.5
+            def fit(self, epochs=1):
+                self.weights, self.bias = walk(self.X, self.y, self.weights, self.bias, np.sign, epochs)
+        """
+    )
+    assert (verdict.verdict, {each.algorithm for each in verdict.learners}) == ("pass", {"pla"}), (
+        verdict.reason
+    )

@@ -20,7 +20,7 @@ from perceptron_spec.homework.finding.refine import Found, refine
 from perceptron_spec.homework.finding.scripts import own_data, run_script, search_script
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.job import Job
-from perceptron_spec.homework.watching.names import OTHER_KIND, SPLITS, own_name
+from perceptron_spec.homework.watching.names import LISTS_FILES, OTHER_KIND, SPLITS, own_name
 from perceptron_spec.homework.world.failures import Failure
 from perceptron_spec.homework.world.files import Serving
 
@@ -71,7 +71,8 @@ class Discovery:
         script = run_script(self.world, Serving(self.sizes.features[0]))
         self.namespace, self.errors, self.needed = dict(program.namespace), program.errors, program.needed[:]
         serving = script[0].way.serving if program.server.opened else None
-        self.as_it_is = not (serving or program.needed or self.world.current.watch.prompts)
+        lacking = program.needed or LISTS_FILES.search(program.text)
+        self.as_it_is = not (serving or lacking or self.world.current.watch.prompts)
         self.text = program.text
         self.sizes = Sizes.of(self.text, self.job.features, self.job.rows)
         self.trainings = script[0].way.others
@@ -97,7 +98,7 @@ class Discovery:
             self.tried += search_script(self.world, script, self.sizes.with_widths(script[0].widths))
         if serving and SPLITS.search(self.text):
             self._search_unsplit()
-        furthest = self.tried[-1].way.serving if serving else script[0].way.serving
+        furthest = (self.tried[-1] if serving and self.tried else script[0]).way.serving
         if not self._found() or (not serving and script[0].quality.progress and self._wants_the_script()):
             self._search_own_data(furthest, handed=False)
         if not any(map(_needs_no_example, self.tried)):

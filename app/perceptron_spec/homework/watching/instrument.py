@@ -313,7 +313,8 @@ class _Block:
         itself |= any(isinstance(each, ast.Call) and self.is_own(each) for each in own)
 
         def reads(loop: ast.stmt) -> bool:
-            nodes = [each for each in ast.walk(loop) if each not in own]
+            ours = {part for each in ast.walk(loop) if _is_hook(each) for part in ast.walk(each)}
+            nodes = [each for each in ast.walk(loop) if each not in own and each not in ours]
             calls = [each for each in nodes if isinstance(each, ast.Call)]
             sums = (each.target for each in nodes if isinstance(each, ast.AugAssign))
             # To add to it is not to read it.
@@ -348,6 +349,10 @@ def _pocket_handed_over(node: ast.stmt) -> ast.expr | None:
 
 def _place(node: ast.stmt) -> dict[str, Any]:
     return {"lineno": node.lineno, "end_lineno": node.lineno, "col_offset": 0, "end_col_offset": 0}
+
+
+def _is_hook(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and last_name(getattr(node.test, "value", node)) == "__on__"
 
 
 def _hook(node: ast.stmt, switch: int, method: str, *values: ast.expr) -> ast.stmt:

@@ -29,6 +29,7 @@ SPLITS = re.compile(  # a share of the rows
 )
 POCKET_NAME = re.compile("pocket|best", re.IGNORECASE)
 READS_SPARSE = re.compile(r"""(split|find|index|partition)\(b?['"]:['"]\)|load_svmlight_file""")
+LISTS_FILES = re.compile(r"\b(listdir|scandir|iterdir|[ri]?glob|os\.walk)\(")
 LABEL_COLUMN = re.compile(r"y|t|.*(class|label|target|species|variety|outcome|output|diagnos|result).*", re.I)
 DATA_OPTION = re.compile("path|file|data|train|test|input|output")
 NTU_FILE = re.compile(r"hw1.{1,3}(15|18).{1,3}train", re.IGNORECASE)

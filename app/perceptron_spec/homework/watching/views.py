@@ -25,7 +25,7 @@ def views(tree: ast.AST) -> dict[str, list[View]]:
             alike: dict[tuple[type, ...], dict[str, None]] = {}
             for target, step in additions(block if isinstance(block, list) else []):
                 name = last_name(target)
-                plain = isinstance(step, ast.Name) and WEIGHTS_NAME.fullmatch(name)
+                plain = isinstance(step, ast.Name | ast.Call) and WEIGHTS_NAME.fullmatch(name)
                 if name and (plain or isinstance(step, ast.BinOp | ast.Subscript)):
                     alike.setdefault(tuple(map(type, ast.walk(step))), {})[name] = None
                 elif isinstance(target, ast.Subscript) and not isinstance(step, ast.BinOp | ast.Call):
