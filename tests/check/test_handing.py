@@ -108,6 +108,9 @@ PROGRAMS = {
         "def train(x1s, x2s, y, w_initial=None):\n    X = [[1, a, b] for a, b in zip(x1s, x2s)]",
         start="w_initial.copy()",
     ),
+    "a library's plots, which could not be drawn": program(
+        "from pandas.plotting import scatter_matrix\ndef train(X, y):\n    scatter_matrix(None)"
+    ),
     "a layer of one node": program(
         "def train(X, y, number_of_nodes=4):\n    (y,) = np.tile(y, (number_of_nodes, 1))"
     ),
@@ -407,3 +410,33 @@ def test_an_attribute_that_only_takes_the_last_weights_is_no_pocket(checked):
     assert (verdict.verdict, {each.algorithm for each in verdict.learners}) == ("pass", {"pla"}), (
         verdict.reason
     )
+
+
+def test_a_prediction_that_it_is_handed_is_not_the_label(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        class Unit:
+            def __init__(self, w=[], b=0):
+                self.w, self.b = w, b
+            def learn(self, real_output, desired_output, inputs):
+                self.w = np.add(self.w, np.array(inputs) * (desired_output - real_output))
+                self.b = self.b + desired_output - real_output
+        """
+    )
+    assert verdict.verdict == "undecided"
+    assert "labels twice" in verdict.reason
+
+
+def test_a_regression_beside_the_perceptron_fails_nobody(checked):
+    source = """
+        import numpy as np
+        def stochastic_descent(X, y, rate):
+            w = np.zeros(X.shape[1])
+            for _ in range(20):
+                for x, t in zip(X, y):
+                    w = w + rate * (t - w @ x) * x
+            return w
+        """
+    assert checked(source).verdict == "fail"
+    assert checked(source + "from mine import perceptron").verdict == "undecided"

@@ -39,10 +39,11 @@ def main() -> None:
     np.seterr(all="ignore")
     job = msgspec.json.decode(requests.readline(), type=Job)
     decoder, encoder = msgspec.json.Decoder(Request), msgspec.json.Encoder()
+    # Once the program has used up its memory, a new thread would never start.
+    threading.Thread(target=_keep_flushing, args=[replies], daemon=True).start()
     with ExitStack() as stack:
         hello, found = _load(job, stack)
         replies.write(encoder.encode(hello) + b"\n")
-        threading.Thread(target=_keep_flushing, args=[replies], daemon=True).start()
         rest = b""
         replies.flush()
         while received := requests.read1(1 << 20):

@@ -78,6 +78,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (UNNAMED, "raises", "skips-last"), "the case was put straight into its variables"
     if way.call and way.call.roles & MADE_UP:
         yield ANY, "it is handed a function, which we made up"
+    if way.call and sum(each.role == "y" for each in way.call.passed[-1]) > 1:
+        yield ANY, "it was handed the labels twice, and one of the two may be for its own prediction"
     guess = way.call.shape.unknown if way.call and "unknown" in way.call.roles else "50"
     if guess == "len(y)":
         yield [UNNAMED], "a parameter that was taken for the number of rows may be a rate"
@@ -88,6 +90,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     if SMOOTH & _names_in_training(way):
         faults = UNNAMED, "updates-on-right", "delta-step", "raises"
         yield faults, "it computes a smooth activation, as a gradient unit does"
+    if re.search("regress|descent", title, re.IGNORECASE) and "perceptron" in text.lower():
+        yield ["delta-step"], "it is named as a regression, which may stand beside the perceptron"
     if way.call and RESCALES & _names_in_training(way):
         yield (UNNAMED, "updates-on-right", "shuffled-labels"), "it may standardise the points"
     if OTHER_KIND.search(title) or (sites and all(OTHER_KIND.search(site.scope) for site in sites)):

@@ -132,7 +132,7 @@ class Program:
                 return builtins.__import__(name, None, None, fromlist)
         if top in REPLACED:
             return REPLACED[top](self.server)
-        if top not in SCENERY:
+        if top not in SCENERY and "plotting" not in name.split("."):
             try:
                 module = builtins.__import__(name, None, None, fromlist)
             except Exception:  # one that is there but will not load is as good as missing
