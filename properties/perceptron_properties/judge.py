@@ -68,8 +68,10 @@ def _verdict(
 ) -> tuple[Literal["pass", "fail", "undecided"], str]:
     if kind:
         return "undecided", f"{kind}. The laws are for the plain perceptron, so read this one by hand"
+    # A watched learner goes only at a limit, and then what would excuse it could not be tried.
+    untried = f"then {bench.gone}" if bench.gone and bench.abilities.lines else None
     for result in found:
-        if result.diagnosis and (why := bench.abilities.doubts.get(result.fault or "")):
+        if result.diagnosis and (why := bench.abilities.doubts.get(result.fault or "", untried)):
             return "undecided", f"{result.diagnosis}. But {why}, so read this one by hand"
         if result.diagnosis:
             placed = not result.line or result.diagnosis.startswith("line")
