@@ -84,7 +84,7 @@ def _habits(bench: Bench, samples: Runs, firsts: Runs) -> Conventions:
     # A batch of many rows may be cut short within its first pass, so that no budget could show.
     cut = (run.ended == "cut" and len(run.steps or ()) > 9 for _, run in brief[1:])
     too_long = bool(abilities.rows and brief) and all(cut)
-    differs = any(_seen(a) != _seen(b) for (_, a), (_, b) in zip(some, brief, strict=False))
+    differs = any(_seen(a) != _seen(b) for (_, a), (_, b) in zip(again, brief, strict=False))
     start, starts, own = "given", {}, None
     if "start" not in abilities.takes:
         if not any(run.steps for _, run in firsts):

@@ -164,3 +164,18 @@ def test_a_small_cap_is_no_patience(checked, edit):
     assert edit[0] in PLA
     verdict = checked(PLA.replace(*edit))
     assert verdict.verdict == "pass", verdict.reason
+
+
+def test_a_mean_that_never_reads_its_options_has_a_fixed_cap(checked):
+    verdict = checked("""
+        import numpy as np
+        def averaged_perceptron(X, y, params={}):
+            w, total = np.zeros((2, X.shape[1]))
+            for _ in range(300):
+                for x, t in zip(X, y):
+                    if t * (w @ x) <= 0:
+                        w = w + t * x
+                    total = total + w
+            return total / (300 * len(y))
+        """)
+    assert verdict.verdict == "pass", verdict.reason

@@ -440,3 +440,19 @@ def test_a_regression_beside_the_perceptron_fails_nobody(checked):
         """
     assert checked(source).verdict == "fail"
     assert checked(source + "from mine import perceptron").verdict == "undecided"
+
+
+def test_odd_errors_and_numbers_of_its_own_do_not_end_the_check(checked):
+    odd = """
+class Odd(Exception):
+    def __str__(self):
+        return self.args[0]
+    def __float__(self):
+        raise Odd(1)
+def fit(X, y):
+    seen = [1.0, Odd(), 2.0]
+    for x in X:
+        w = w + x if Odd().args else None
+    raise Odd(2)
+"""
+    assert checked(odd).reason.endswith("fit raised Odd at line 11")

@@ -33,7 +33,7 @@ def _cast(value: Any) -> Numbers | None:
     if type(value) is list and type(value[0]) is float and type(value[-1]) is float:
         try:
             return tuple(map(float, value))
-        except TypeError, ValueError:
+        except Exception:
             return None
     try:
         if getattr(value, "dtype", np.dtype(float)).kind in "bUS" or len(getattr(value, "flat", ())) > WIDEST:
@@ -42,7 +42,7 @@ def _cast(value: Any) -> Numbers | None:
         pass
     try:
         array = np.asarray(value, float)
-    except TypeError, ValueError, OverflowError:
+    except Exception:  # an object of the program's own, or a stand-in, may raise anything
         # Some weights become arrays of one number, and some stay numbers.
         parts = [numbers(part) for part in value] if isinstance(value, list | tuple) else [None]
         return (

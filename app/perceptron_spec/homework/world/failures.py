@@ -2,6 +2,7 @@
 
 import re
 import traceback
+from contextlib import suppress
 from typing import NamedTuple
 
 from perceptron_spec.homework.world.standins import Missing
@@ -36,7 +37,9 @@ def describe(error: BaseException, file: str) -> Failure:
     lines = [
         line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file
     ]
-    words = " ".join(str(error).split())[:200]
+    words = ""
+    with suppress(Exception):  # its `__str__` may be the program's own
+        words = " ".join(str(error).split())[:200]
     named = f"{type(error).__name__}: {words}".removesuffix(": ")
     return Failure(type(error), named, lines[-1] if lines else None, _lacked(error))
 
