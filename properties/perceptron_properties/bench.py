@@ -145,6 +145,8 @@ class Bench:
     def passes(self, haul: Case, budget: int, seed: int | None = None) -> int | None:
         """A pass adds each row once at most, so the counts of a long haul's two points bound its passes."""
         for trial in self.trials([replace(haul, budget=budget, seed=seed or self.seed)], patient=True):
+            if (trial.updates or 0) < 4 and trial.last is not None and trial.separates(trial.last):
+                return None  # a lucky start left it little to do
             if trial.rule.algorithm == "batch":
                 return trial.updates
             if trial.counts is not None and np.isfinite(trial.counts).all():

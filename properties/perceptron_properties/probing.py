@@ -211,9 +211,9 @@ def _gives_up(bench: Bench) -> bool:
         return False
 
     def stopped(trial: Trial) -> bool:
-        return (
-            trial.run.ended == "returned" and trial.last is not None and min(trial.frame.Z @ trial.last) < 0
-        )
+        if trial.run.ended != "returned" or trial.last is None:
+            return False
+        return bool((trial.frame.Z @ trial.last < -trial.frame.slack(trial.last)).any())
 
     def outlasts(long: Trial, short: Trial) -> bool:
         laps = zip(long.run.laps, short.run.laps, strict=True)
