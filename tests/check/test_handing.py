@@ -456,3 +456,33 @@ def fit(X, y):
     raise Odd(2)
 """
     assert checked(odd).reason.endswith("fit raised Odd at line 11")
+
+
+def test_a_setter_may_store_each_weight(checked):
+    source = """
+        class Unit:
+            def __init__(self, n_inputs):
+                self.weights, self.bias = [0.0] * n_inputs, 0.0
+            def set_weight(self, place, weight):
+                self.weights[place] = weight
+            def set_bias(self, bias):
+                self.bias = bias
+            def fit(self, X, y, epochs):
+                for _ in range(epochs):
+                    for x, t in zip(X, y):
+                        if t * (sum(p * q for p, q in zip(self.weights, x)) + self.bias) <= 0:
+                            for j in range(len(x)):
+                                self.set_weight(j, self.weights[j] + t * x[j])
+                            self.set_bias(self.bias + t)
+        """
+    verdict = checked(source)
+    assert verdict.verdict == "pass", verdict.reason
+    assert checked(source.replace("bias + t)", "bias + 0 * t)")).reason.startswith(
+        "line 6: the bias never moves"
+    )
+
+
+def test_a_scale_that_is_named_after_the_data_is_one_number(checked):
+    step = "w = [p + t * q / max_data_size for p, q in zip(w, x)]; b += t * max_data_size"
+    verdict = checked(EACH_WEIGHT.replace("STEP", step).replace("epochs):", "epochs, max_data_size):", 1))
+    assert verdict.verdict == "pass", verdict.reason

@@ -225,6 +225,8 @@ def role_named(name: str, default: Any = None) -> str:
     role = next((role for role, pattern in PATTERNS.items() if re.fullmatch(pattern, snake)), "unknown")
     if role in ("X", "y", "negatives", "positives", "start") and isinstance(default, int | float):
         return "other"
+    if role in ("X", "y") and snake.endswith(("_size", "_count", "_length")):
+        return "unknown"
     if role == "rate" and isinstance(default, int | float) and not 0 < default <= 10:
         return "other"  # it is no rate, or has a fault of its own that a rate of ours would hide
     return f"test {role}" if role in ("X", "y", "path") and _HELD_OUT.search(snake) else role

@@ -188,6 +188,8 @@ def _guesses(call: Call, text: str) -> list[str]:
         each.use == "size" and each in call.parameters[0] for each in call.having("unknown")
     )
     numbers = ["columns", *counts] if sized else [*counts, "columns"]
+    if not rows and all(each.use == "factor" for each in call.having("unknown")):
+        numbers = ["50"]  # one that changed with the case would change its steps
     return [*map(repr, [*dict.fromkeys(found)][:3]), *numbers, "1", "0", "None"]
 
 

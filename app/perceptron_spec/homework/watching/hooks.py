@@ -70,6 +70,7 @@ class Hooks:
     views: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # see views.py
     levels: list[float] = field(default_factory=list)  # the numbers that a score may be compared with
     zeroed: set[tuple[str, str]] = field(default_factory=set)  # each function that it calls with `keyword=0`
+    setters: set[str] = field(default_factory=set)  # such as `set_weight`, if each call hands it a sum
     emptied: set[str] = field(default_factory=set)  # the names that are set to None, 0 or an empty list
     kept_as: dict[str, str] = field(default_factory=dict)  # the name under which each other one is stored
     zero_input: bool = False  # it names a bias input of 0, as some questions ask

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Hooks, Loop, Site
-from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME, own_name
 from perceptron_spec.homework.watching.syntax import (
     additions,
     aliases,
@@ -22,6 +22,7 @@ from perceptron_spec.homework.watching.syntax import (
     names_in,
     root_of,
     rounds_to_places,
+    setters,
     settings,
     surely_read,
     tests_a_number,
@@ -59,6 +60,7 @@ def instrument(
     hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
     hooks.padding = max(hooks.padding, longest_array(whole))
     hooks.zeroed.update(zeroed(whole))
+    hooks.setters |= setters(whole)
     for name, value in settings(whole):
         match value:
             case ast.Name(id=other):
@@ -228,6 +230,8 @@ class _Block:
                 getattr(each, "op", None) for each in (node, *parts) if not isinstance(each, ast.UnaryOp)
             ]
             adds = any(isinstance(each, ast.Add | ast.Sub) for each in operators)
+            if isinstance(value, ast.Name) and own_name(self.scope) in self.hooks.setters:
+                recurs = adds = True  # its callers do the sum
             tallies = isinstance(getattr(value, "right", value), ast.Constant | ast.List | ast.JoinedStr)
             tallies = tallies and not subscripts  # the dual form counts each point's updates
             named = bool(WEIGHTS_NAME.fullmatch(name))

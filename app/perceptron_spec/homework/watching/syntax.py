@@ -169,6 +169,14 @@ def zeroed(tree: ast.AST) -> Iterator[tuple[str, str]]:
         yield from ((last_name(call.func), name) for name in zeros if name)
 
 
+def setters(tree: ast.AST) -> set[str]:
+    """The functions that set something, and whose last argument is a sum or a difference in every call."""
+    calls = [each for each in ast.walk(tree) if isinstance(each, ast.Call) and each.args]
+    sums = {call for call in calls if isinstance(getattr(call.args[-1], "op", None), ast.Add | ast.Sub)}
+    names = {last_name(call.func) for call in sums} - {last_name(c.func) for c in calls if c not in sums}
+    return {name for name in names if name.lstrip("_").startswith("set")}
+
+
 def levels(tree: ast.AST) -> Iterator[float]:
     """The small numbers that something is compared with, directly or by name, or that are named so."""
     tests = (each for each in ast.walk(tree) if isinstance(each, ast.Compare))
