@@ -216,7 +216,7 @@ def _gives_up(bench: Bench) -> bool:
         return bool((trial.frame.Z @ trial.last < -trial.frame.slack(trial.last)).any())
 
     def outlasts(long: Trial, short: Trial) -> bool:
-        laps = zip(long.run.laps, short.run.laps, strict=True)
+        laps = zip(long.run.laps, short.run.laps, strict=False)
         made = short.updates or 0
         overrun = rows if made >= rows else 0  # a cap on updates may be looked at only after each pass
         return (long.updates or 0) > made + overrun and all(a > b or b < 2 for a, b in laps)

@@ -108,16 +108,13 @@ class Notes:
         self.most[name] = max(self.most[name], self.visits[place])
         if self.visits[place] > LOOKS or WEIGHTS_NAME.fullmatch(name):
             return
-        known = self.held.get(place)
-        if known and not known.function and isinstance(value, list) and len(value) < known.rows:
+        if place in self.held and isinstance(value, list) and len(value) < self.held[place].rows:
             del self.held[place]  # it shrinks, as a list of mistakes does
             self.visits[place] += LOOKS
-            return
-        columns = len(known.varying) if known else 0  # in two rows of a gate, they may all be the same
-        if (
-            columns < 2
+        elif (
+            place not in self.held
             and (table := table_of(value))
-            and len((held := Held(place, name, table)).varying) > columns
+            and (held := Held(place, name, table)).varying
         ):
             self.held[place] = held
 
