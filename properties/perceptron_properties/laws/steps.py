@@ -26,7 +26,7 @@ def legal_steps(trial: Trial) -> Outcome:
     answer, last = trial.answer, trial.steps[-1]
     if answer is None or trial.rule.algorithm in ("pocket", "averaged"):
         return None
-    if (answer == last).all() or parallel(answer, last):
+    if (answer == last).all() or parallel(answer, last) or trial.same(answer, last):
         return None
     expected = f"the weights that its updates led to, {words.weights(last)}"
     return Broken(expected, f"it answered {words.weights(answer)}", "wrong-answer", right_weights=last)
