@@ -76,7 +76,7 @@ def _without_repeats(way: Way) -> Way:
     """A count such as `times` may be of whole experiments, or of steps on one point, and no budget."""
     call = way.call
     if call and call.shape.singly and any(each.role in ("X", "y") for each in call.passed[-1]):
-        counts = [each for each in call.having("budget") if each in call.passed[-1]]
+        counts = [each for each in call.passed[-1] if each.role == "budget"]
         return replace(way, call=call.recast(dict.fromkeys(counts, "repeats")))
     if not call or not way.walk or not way.walk.restarts:
         return way

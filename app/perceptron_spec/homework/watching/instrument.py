@@ -145,13 +145,7 @@ class _Block:
     def function(self, node: Function) -> None:
         scope, nodes = f"{self.scope}{node.name}", list(ast.walk(node))
         mentioned = {last_name(each) for each in nodes if isinstance(each, ast.Name | ast.Attribute)}
-        answers = any(isinstance(each, ast.Return | ast.Yield) and each.value for each in nodes)
-        works = any(self.hooks.reach(name) & self.hooks.trains for name in mentioned) or any(
-            isinstance(each, ast.While)
-            or (isinstance(each, ast.AugAssign) and not isinstance(each.value, ast.Constant))
-            for each in nodes
-        )
-        if self.mute_drawing and DRAWING.search(node.name) and not (answers or works):
+        if self.mute_drawing and DRAWING.search(node.name) and not self.does_more(nodes, mentioned):
             node.body = [ast.copy_location(ast.Pass(), node)]  # drawing is slow, and divides by weights of 0
         parameters = [each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)]
         bound = {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
@@ -177,6 +171,16 @@ class _Block:
                 root = ast.copy_location(ast.Name(name.arg, ast.Load()), node)
                 for site, seen in block.watched(node, root, [], entry=True):
                     node.body.insert(0, _hook(node, site.id, "assigned", seen))
+
+    def does_more(self, nodes: list[ast.AST], mentioned: set[str]) -> bool:
+        """Whether a function that is named for its drawing also answers, or may train."""
+        answers = any(isinstance(each, ast.Return | ast.Yield) and each.value for each in nodes)
+        works = any(
+            isinstance(each, ast.While)
+            or (isinstance(each, ast.AugAssign) and not isinstance(each.value, ast.Constant))
+            for each in nodes
+        )
+        return answers or works or any(self.hooks.reach(name) & self.hooks.trains for name in mentioned)
 
     def loop(self, node: ast.For | ast.While) -> ast.stmt:
         number = len(self.hooks.loops)
@@ -317,8 +321,9 @@ class _Block:
         itself |= any(isinstance(each, ast.Call) and self.is_own(each) for each in own)
 
         def reads(loop: ast.stmt) -> bool:
-            ours = {part for each in ast.walk(loop) if _is_hook(each) for part in ast.walk(each)}
-            nodes = [each for each in ast.walk(loop) if each not in own and each not in ours]
+            nodes = list(ast.walk(loop))
+            ours = {part for each in nodes if _is_hook(each) for part in ast.walk(each)}
+            nodes = [each for each in nodes if each not in own and each not in ours]
             calls = [each for each in nodes if isinstance(each, ast.Call)]
             sums = (each.target for each in nodes if isinstance(each, ast.AugAssign))
             # To add to it is not to read it.
