@@ -75,7 +75,7 @@ def _broken(bench: Bench, result: LawResult, tally: Tally, fault: str | None, fi
             else f"{why.got}; expected: {why.expected}"
         )
         if fault == "raises":
-            words = f"it raised {trial.run.error}"
+            words = why.got
         elif first and fault in SAID_BY_A_STEP and (did := missteps.what_it_did(trial, why.step)):
             subject = f"line {line}" if line else "it"
             words = f"{subject} {did}: {words}" if fault == "shuffled-labels" else f"{subject} {did}"

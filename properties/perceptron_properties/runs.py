@@ -59,6 +59,7 @@ class Run(Struct, frozen=True, omit_defaults=True):
     updates: int | None = None  # its own count
     converged: bool | None = None  # its own claim
     predictions: list[int] | None = None
+    prediction_error: str = ""  # what it raised in their place, by its own mistake
     steps: list[Weights] | None = None  # the start, then the live weights after each update
     lines: list[int | None] = []  # the line that made each update
     pockets: list[Weights] | None = None  # each thing that the pocket held, in order

@@ -90,3 +90,57 @@ def fit(X, y):
     raise Odd(2)
 """
     assert checked(odd).reason.endswith("fit raised Odd at line 11")
+
+
+UNIT = """
+import numpy as np
+class Unit:
+    def fit(self, X, y):
+        self.w = np.random.normal(scale=0.5, size=X.shape[1])
+        for _ in range(100):
+            for x, t in zip(X, y):
+                if t * self.score(np.hstack([x])) <= 0:
+                    self.w += t * x
+    def predict(self, X):
+        return np.sign(X @ self.w)
+    def score(self, x):
+        return self.w @ x
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        ("scale=", "scael=", 5),
+        ("hstack([x])", "hstack(x, 1)", 8),
+        ("score(self, x)", "score(x)", 8),
+        ("    def score(self, x):\n    ", "def score(self, x):\n", 8),
+        ("X @ self.w", "X @ self.weights", 11),
+    ],
+)
+def test_a_slip_that_raises_on_any_data_fails(checked, right, wrong, line):
+    verdict = checked(UNIT.replace(right, wrong))
+    assert verdict.verdict == "fail"
+    assert verdict.reason.startswith(f"line {line}: it raised")
+
+
+@pytest.mark.parametrize(
+    ("right", "other"),
+    [
+        ("predict(self, X)", "predict(self, X, y)"),
+        ("np.hstack([x])", "np.reshape(x, newshape=-1)"),
+        (
+            "np.sign(X @ self.w)",
+            "np.sign(X @ self.w) * self.side\n    def turn(self):\n        self.side = 1",
+        ),
+    ],
+)
+def test_an_error_that_its_author_would_not_meet_fails_nobody(checked, right, other):
+    assert checked(UNIT.replace(right, other)).verdict != "fail"
+
+
+def test_a_misspelt_constructor_sets_nothing(checked):
+    source = UNIT.replace("range(100)", "range(self.passes)") + "    def __init__(self): self.passes = 100"
+    assert checked(source).verdict == "pass"
+    assert "no attribute 'passes'" in checked(source.replace("__init__", "__int__")).reason
+    assert checked(source.replace("__init__", "__int__")).verdict == "fail"

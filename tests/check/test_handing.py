@@ -124,6 +124,21 @@ PROGRAMS = {
         indent=2,
         tail="    def _once(self):\n        self._walk()\n    def run_and_show(self):\n        self._once()",
     ),
+    "dicts": program(
+        "def train(days):\n    X, y = [], []\n    for day in days:\n"
+        "        X.append([1, day['wind'], day['heat']])\n        y.append(day['class'])"
+    ),
+    "a frame with named columns, of which it takes the first rows": program(
+        "def train(frame, train_rows):\n    X, y = [], []\n    for _, day in frame[:train_rows].iterrows():\n"
+        "        X.append([1, day['wind'], day['heat']])\n        y.append(day['class'])"
+    ),
+    "a frame with a column of arrays": program(
+        "def train(frame):\n    X, y = [], []\n    for _, row in frame.iterrows():\n"
+        "        X.append(row['pixels'].ravel())\n        y.append(row['label'])"
+    ),
+    "an array of pairs": program("def train(data):\n    X, y = np.stack(data[:, 0]), data[:, 1]"),
+    "optional parameters for its data": program("def train(inp=[], des=[]):\n    X, y = inp, des"),
+    "a default width that no case has": program("def train(X, y, breadth=1):", start="np.zeros(breadth)"),
     "a share that is rounded down": program(
         "import math\nD = np.loadtxt('d')\npart = D[: math.floor(0.7 * len(D))]\n"
         "X, y = np.c_[np.ones(len(part)), part[:, :-1]], part[:, -1]",
@@ -211,3 +226,42 @@ def test_a_count_of_steps_on_one_point_is_no_budget(checked):
         """
     )
     assert verdict.verdict == "pass", verdict.reason
+
+
+def test_a_label_is_told_from_a_factor_by_its_use(checked):
+    source = FORWARD_FIRST.replace("target", "wish").replace("self, wish", "self, pace, wish")
+    verdict = checked(source.replace("np.outer", "pace * np.outer"))
+    assert verdict.verdict == "pass", verdict.reason
+
+
+ONE_STEP = """
+import numpy as np
+class Unit:
+    def __init__(self, n_inputs):
+        self.weights, self.bias = np.zeros(n_inputs), 0.0
+    def side(self, x):
+        return int(self.weights @ x + self.bias > 0)
+    def adjust(self, x, label):
+        error = label - self.side(x)
+        self.weights += error * x
+        self.bias += error
+"""
+
+
+@pytest.mark.parametrize(("given", "error"), [("error", "error"), ("guess, label", "label - guess")])
+def test_a_step_may_be_handed_its_own_prediction(checked, given, error):
+    source = ONE_STEP.replace("x, label)", f"x, {given})").replace("label - self.side(x)", error)
+    verdict = checked(source)
+    assert verdict.verdict == "pass", verdict.reason
+    assert checked(source.replace("bias += error", "bias -= error")).verdict != "pass"
+
+
+def test_a_step_that_decides_for_itself_fails_under_any_name(checked):
+    assert checked(ONE_STEP.replace("weights += error", "weights -= error")).verdict == "fail"
+    assert checked(ONE_STEP.replace("label - self.side(x)", "label")).verdict == "undecided"
+
+
+def test_weights_that_it_leaves_empty_are_set_for_it(checked):
+    source = ONE_STEP.replace("np.zeros(n_inputs), 0.0", "None, None")
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("bias += error", "bias += 0")).verdict == "fail"

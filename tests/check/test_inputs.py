@@ -66,12 +66,13 @@ def test_it_passes_until_it_makes_one_pass(checked, kind):
     assert checked(PROGRAMS[kind].replace("PASSES", "1")).verdict == "fail"
 
 
-def test_an_activation_is_made_up_but_never_blamed(checked):
+def test_a_made_up_activation_excuses_only_what_another_might_mend(checked):
     source = (
         FUNCTION.replace("MORE", "f").replace("t * (w @ x) <= 0", "f(w @ x) != t").replace("PASSES", "99")
     )
     assert checked(source).verdict == "pass"
-    verdict = checked(source.replace("w + t", "w - t"))
+    assert checked(source.replace("w + t", "w - t")).verdict == "fail"
+    verdict = checked(source.replace("f(w @ x) != t", "f(w @ x) != 0"))
     assert (verdict.verdict, "made up" in verdict.reason) == ("undecided", True)
 
 

@@ -193,3 +193,42 @@ def test_a_scale_that_is_named_after_the_data_is_one_number(checked):
     step = "w = [p + t * q / max_data_size for p, q in zip(w, x)]; b += t * max_data_size"
     verdict = checked(EACH_WEIGHT.replace("STEP", step).replace("epochs):", "epochs, max_data_size):", 1))
     assert verdict.verdict == "pass", verdict.reason
+
+
+@pytest.mark.parametrize("start", [-9, 9])
+def test_the_bias_may_step_first_beside_weights_that_were_appended(checked, start):
+    verdict = checked(
+        f"""
+        class Unit:
+            def __init__(self, n_inputs):
+                self.bias, self.weights = {start}, []
+                for _ in range(n_inputs):
+                    self.weights.append(0.5)
+            def train(self, x, label):
+                error = label - (sum(p * q for p, q in zip(self.weights, x)) + self.bias > 0)
+                self.bias += error
+                for j in range(len(x)):
+                    self.weights[j] += error * x[j]
+        """
+    )
+    assert (verdict.verdict, verdict.conventions["bias"]) == ("pass", "apart"), verdict.reason
+
+
+def test_a_walk_goes_on_once_its_weights_are_put_back(checked):
+    source = """
+        import numpy as np
+        class Unit:
+            def load(self, X):
+                self.w = np.zeros(X.shape[1])
+            def fit(self, X, y, epochs):
+                self.load(X)
+                for _ in range(epochs):
+                    aside = self.w
+                    self.load(X)
+                    self.w = aside
+                    for x, t in zip(X, y):
+                        if t * (self.w @ x) <= 0:
+                            self.w = self.w + t * x
+        """
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("self.w = aside", "pass")).verdict == "fail"

@@ -154,6 +154,8 @@ def allowance(budget: int, rows: int) -> int:
 
 def predicts(trial: Trial) -> Outcome:
     weights = trial.last if trial.answer is None else trial.answer
+    if error := trial.run.prediction_error:
+        return Broken("it predicts a label for each point", f"it raised {error}", "raises")
     if trial.run.predictions is None or weights is None:
         return Unseen("it makes no predictions")
     points = trial.case.queries

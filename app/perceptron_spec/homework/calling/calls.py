@@ -35,6 +35,7 @@ class Call:
     predict: str = ""
     loader: str = ""  # the method that takes the data, where that is not the one that trains
     looks: bool = False  # the loader is shown each point just before the update, as a forward pass is
+    guess: str = ""  # the method that gives the prediction that it is handed
     holder: Holder | None = None
 
     @property
@@ -48,7 +49,8 @@ class Call:
 
     @cached_property
     def roles(self) -> set[str]:
-        return {parameter.role for group in self.passed for parameter in group}
+        roles = {parameter.role for group in self.passed for parameter in group}
+        return roles | {"y"} if "error" in roles else roles
 
     @property
     def labelled(self) -> bool:
@@ -66,6 +68,8 @@ class Call:
         def value(parameter: Parameter) -> str:
             if parameter.role == "set":
                 return f"settings[{parameter.name!r}]"
+            if parameter.role in ("prediction", "error"):
+                return "label - " * (parameter.role == "error") + f"model.{self.guess}(point)"
             return NAMED.get(parameter.role) or self.shape.argument(parameter.role)
 
         return ", ".join(f"{each.name}={value(each)}" if each.by_name else value(each) for each in group)
@@ -151,10 +155,8 @@ class Call:
         return any(repr(names[name]) != repr(fresh[name]) for name in given)
 
     def predictions(self, names: dict[str, Any], queries: Array) -> list[int] | None:
-        try:
-            said = np.ravel(evaluate(self.predict, {**names, "X": queries})).astype(float)
-        except Exception:
-            return None
+        """Whatever its method raises is raised."""
+        said = np.ravel(evaluate(self.predict, {**names, "X": queries})).astype(float)
         labels_or_scores = set(said.tolist()) <= {-1, 0, 1} or said.min() < 0
         readable = len(said) == len(queries) and labels_or_scores
         return [1 if label > 0 else -1 for label in said.tolist()] if readable else None

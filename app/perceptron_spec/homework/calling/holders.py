@@ -17,6 +17,7 @@ class Holder:
     fields: tuple[str, ...]
     kind: type | None = None
     required: int | None = None  # how many of the fields have no default
+    keyed: bool = False  # it is a dict
 
     @staticmethod
     def own(kind: type) -> Holder:
@@ -24,10 +25,10 @@ class Holder:
         return Holder(tuple(fields), kind, sum(each.default is each.empty for each in fields.values()))
 
     @staticmethod
-    def made_up(read: Sequence[str]) -> Holder:
+    def made_up(read: Sequence[str], keyed: bool) -> Holder:
         """The label goes last. Beside `x`, the field `y` may be a coordinate."""
         fields = sorted(read, key=lambda name: role_named(name) == "y" and (name != "y" or len(read) == 2))
-        return Holder(tuple(fields))
+        return Holder(tuple(fields), keyed=keyed)
 
     @cached_property
     def serials(self) -> int:
@@ -41,7 +42,12 @@ class Holder:
     def maker(self, whole: bool) -> str:
         """Source for what makes one from a point, `whole` or a number at a time, and then its label."""
         make = self.kind.__name__ if self.kind else "Point"
-        lines = [] if self.kind else [f"Point = __import__('collections').namedtuple('Point', {self.fields})"]
+        made_up = (
+            f"lambda *values: dict(zip({self.fields}, values, strict=True))"
+            if self.keyed
+            else f"__import__('collections').namedtuple('Point', {self.fields})"
+        )
+        lines = [] if self.kind else [f"Point = {made_up}"]
         values = [
             "t" if role_named(name) == "y" else "x" for name in self.fields[self.serials : self.required]
         ]

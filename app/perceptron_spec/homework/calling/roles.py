@@ -10,6 +10,7 @@ from typing import Any
 from perceptron_spec.homework.watching.hooks import Hooks
 from perceptron_spec.homework.watching.names import BIAS_NAME
 from perceptron_spec.homework.watching.uses import NUMBER, Use
+from perceptron_spec.homework.world.constants import MOST_FEATURES
 
 _COUNT = r"(n|num|number|no|nb|nr|max|maximum|total|n_max)?_?(of_)?"
 _HOW_MANY = r"(n|num|number|numero|no|nb|count|size|len|total)_?(of_)?"
@@ -18,8 +19,8 @@ _UNITS = (
     r"|epocas?|iterac(ao|oes|ion|iones)"
 )
 _WORD = r"(.*_)?({})(_.*)?".format
-# The first pattern that matches the whole name, in snake case, gives the role. Some words are Spanish or
-# Portuguese.
+# The first pattern that matches the whole name, in snake case, gives the role. Some words are Spanish,
+# Portuguese or French.
 PATTERNS = {
     "path": r".*(path|file|fname|url).*",
     "label name": r"(label|target|output|class|y)_?(col(umn)?_?)?(col(umn)?|name|key)",
@@ -35,15 +36,15 @@ PATTERNS = {
     "repeats": _COUNT + r"(repeats?|trials?|runs?|experiments?|exps?|repetitions?)(_.*)?",
     "budget": rf"(.*_)?{_COUNT}({_UNITS})(_?(num|number|count|cnt|times?|limit|max|bound))?_?"
     r"|(.*_)?times|t|t_max|max_t|limit|budget|bound",
-    "rate": r"(eta|eta0|l?r|[a-z]?_?rate|step(_?size)?|speed|gain|alpha|mu|rho|[ey]?ita)_?"
-    r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning(_.*)?|(taxa|tasa)(_.*)?",
+    "rate": r"(eta|eta0|l?r|[a-z]?_?rate|step(_?size)?|speed|gain|al(ph|f)a|mu|rho|[ey]?ita)_?"
+    r"|.*learn.*(rate|speed|step|const|coef|factor|param).*|learning(_.*)?|(taxa|tasa|taux)(_.*)?",
     "features": rf"(.*_)?(n_?)?(dims?|dimensions?)|d|size"
     rf"|{_HOW_MANY}(features?|inputs?|attributes?|entradas|weights|cols?|columns?)"
     r"|(input|feature|weight|w|col|column)s?_?([a-z]+_)?(size|len|length|num|count)",
     "rows": rf"{_HOW_MANY}(samples?|rows?|points?|patterns?|instances?|data|examples?|train|test)(_.*)?"
     r"|(data|sample|row|train(ing)?|test)_?(size|num|len|length|count)",
     "bias start": BIAS_NAME.pattern.replace("w_?0|", ""),
-    "start": _WORD("w|w0|ws|weights?|pesos|theta|th|beta|coef|start") + "|init(ial)?",
+    "start": _WORD("w|w0|ws|weights?|pesos|poids|theta|th|beta|coef|start") + "|init(ial)?",
     "y": _WORD("y[sn]?|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
     + "|y(train|test|tr|te)|(train|test)y|"
     + _WORD("expected|sal?idas?|rotulos?|etiquetas?|desejad[ao]s?|desead[ao]s?"),
@@ -100,6 +101,8 @@ def parameters(
     found = [
         _parameters(each, settings, skips, hooks) for each, skips in zip(functions, skip_self, strict=True)
     ]
+    if not any(each.role in ("X", "negatives", "path") for group in found for each in group):
+        found[-1] = [replace(p, required=p.required or _may_be_data(p)) for p in found[-1]]
     every = [parameter for group in found for parameter in group]
     roles = {parameter.role for parameter in every}
     points = {parameter.name.replace("_", ""): parameter for parameter in every if parameter.role == "X"}
@@ -148,6 +151,10 @@ def slots(lists: Sequence[str], others: Sequence[str]) -> list[Parameter]:
     return [Parameter(name, role, True, True) for role, name in chosen.items() if name and chosen["X"]]
 
 
+def _may_be_data(parameter: Parameter) -> bool:
+    return parameter.role == "unknown" and not parameter.value and parameter.use not in (*NUMBER, "switch")
+
+
 def _likely_labels(
     every: list[Parameter], changes: Mapping[Parameter, str], vague: list[Parameter]
 ) -> list[Parameter]:
@@ -155,6 +162,7 @@ def _likely_labels(
     after = [b for a, b in pairwise(every) if changes.get(a, a.role) == "X"]
     later = every[every.index(after[0]) :] if after else []
     likely = [p for p in later if p.name == "d" or (p.name.lower() == "t" and p in after)]
+    likely += [p for p in vague if p.use == "target"]
     likely += [p for p in after if p.role in ("unknown", "X")]
     likely += [p for p in vague if p.use == "sequence"]
     return [p for p in likely if p.required and p.use not in NUMBER]
@@ -168,6 +176,8 @@ def _by_use(role: str, use: Use | None) -> str:
         return use
     if use == "outputs" and role == "unknown":
         return "one"
+    if use == "share" and role.endswith("X"):
+        return "rows"
     if use in NUMBER and role == "X":
         return "features"
     return "unknown" if use == "sequence" and role in _NUMBERS else role
@@ -192,7 +202,7 @@ def _parameters(
             role = "set" if each.name in settings else role_named(each.name, each.default)
             kept = hooks.kept_as.get(each.name, "") if isinstance(function, type) else ""
             use = uses.get(each.name) or uses.get(kept)
-            if role == "unknown" and required and use in (None, "switch", "sequence"):
+            if role == "unknown" and required and use in (None, "target", "switch", "sequence"):
                 role = role_named(kept.rstrip("12"), each.default)
             role = _by_use(role, use) if required and role != "set" else role
             unset = required or (
@@ -203,11 +213,18 @@ def _parameters(
             unfilled = type(each.default) in (int, float) and role in ("unknown", "tolerance", "other")
             if unfilled and (name, each.name) in hooks.zeroed:
                 role = "zero"  # as in its own call, which may turn an early stop off
+            if _is_no_width(each.default) and (role == "features" or (role, use) == ("unknown", "width")):
+                role, required = "features", True
             value = settings.get(each.name, None if required else each.default)
             found.append(
                 Parameter(each.name, role, required, each.kind != each.POSITIONAL_ONLY, _hashable(value), use)
             )
     return found
+
+
+def _is_no_width(default: Any) -> bool:
+    """Whether no case has so many features."""
+    return type(default) is int and not 2 <= default <= MOST_FEATURES
 
 
 def _hashable(value: Any) -> Any:

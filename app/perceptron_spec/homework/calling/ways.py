@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace as changed
 
+from perceptron_properties.cases import Array
 from perceptron_properties.runs import Request, Run
 from perceptron_spec.homework.calling.answers import FLAG, Path, Reader, fetch
 from perceptron_spec.homework.calling.calls import Call
@@ -19,7 +20,7 @@ from perceptron_spec.homework.watching.recorder import Plan, Recorder, finite
 from perceptron_spec.homework.watching.walks import Walk
 from perceptron_spec.homework.watching.watch import Current, Watch
 from perceptron_spec.homework.world.chance import reseed
-from perceptron_spec.homework.world.failures import describe
+from perceptron_spec.homework.world.failures import Failure, describe
 from perceptron_spec.homework.world.files import Serving
 from perceptron_spec.homework.world.program import Program
 
@@ -64,6 +65,7 @@ class Way:
     reader: Reader | None = None
     count: Path | None = None
     claim: Path | None = None
+    cannot_predict: bool = False  # its `predict` raises by a mistake in its source
 
     @cached_property
     def plan(self) -> Plan:
@@ -143,12 +145,22 @@ class Way:
         )
         return run, outcome
 
+    def predictions(self, names: dict[str, Any], queries: Array) -> tuple[list[int] | None, Failure | None]:
+        assert self.call
+        try:
+            return self.call.predictions(names, queries), None
+        except Exception as error:
+            return None, describe(error, self.world.file)
+
     def run(self, request: Request) -> Run:
         data = Data.of(request)
         run, outcome = self.follow(data, request.max_steps, PATIENCE * request.patient)
         if self.call and not outcome.error and request.queries:
             self.world.current.use(Watch(self.world.current.hooks, 10**6))
-            run = changed(run, predictions=self.call.predictions(outcome.names, np.asarray(request.queries)))
+            said, failure = self.predictions(outcome.names, np.asarray(request.queries))
+            run = changed(run, predictions=said)
+            if failure and self.cannot_predict:
+                run = changed(run, prediction_error=failure.words, line=failure.line)
         if self.call and not outcome.error and request.patient and len(data.y) == 2:
             run = changed(run, changed_inputs=self.call.changed_inputs(outcome.names, data))
         return run

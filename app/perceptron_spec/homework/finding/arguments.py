@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from perceptron_spec.homework.calling import roles
-from perceptron_spec.homework.calling.calls import Call
+from perceptron_spec.homework.calling.calls import ATTRIBUTES, Call
 from perceptron_spec.homework.calling.shapes import BY_FEATURE, FORMS, NUMBERED, SIGNED, SINGLY, STARTS, Shape
 from perceptron_spec.homework.calling.ways import Way
-from perceptron_spec.homework.finding.attempts import Attempt, Quality, call_attempt
-from perceptron_spec.homework.finding.callables import reach, reads_files
+from perceptron_spec.homework.finding.attempts import Attempt, Quality, call_attempt, data_for
+from perceptron_spec.homework.finding.callables import reach, reads_files, with_own_predictions
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.watching.hooks import Hooks
@@ -38,6 +40,9 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
         return _search_shapes(base, call, replace(sizes, features=[more + 1]), text, tries, [BY_FEATURE])
     if call.looks:
         return _point_by_point(base, call, sizes, text) or Attempt(replace(base, call=call), Quality())
+    for fed in with_own_predictions(call, base.world.current.hooks):
+        if (found := _point_by_point(base, fed, sizes, text)) and found.sure:
+            return found
     best = _search_shapes(base, call, sizes, text, tries)
     # What was taken for the labels by its place alone may be something else, after a table.
     tabled = call.recast(
@@ -60,10 +65,25 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
 
 
 def _point_by_point(base: Way, call: Call, sizes: Sizes, text: str) -> Attempt | None:
-    """It counts only if every step is legal: a method that always updates may be called on mistakes only."""
+    """A method that updates alike on every point may be meant for mistakes only, so it is no learner."""
     forms = [form for form in FORMS if SINGLY in form and "objects" not in form]
     found = _search_shapes(base, call, sizes, text, 0, forms)
-    return found if found.sure else None
+    named = not any(each.guessed for each in call.having("X", "y"))
+    return found if found.sure or (named and _decides(found)) else None
+
+
+def _decides(attempt: Attempt) -> bool:
+    """Whether, under labels of ±1, it leaves some points alone or suits its step to them."""
+    way, call = attempt.way, attempt.way.call
+    if not (way.walk and call) or attempt.error:
+        return False
+    signed = replace(way, call=replace(call, shape=replace(call.shape, classes=(-1, 1))))
+    data = data_for(way)
+    moves = np.diff(signed.follow(data, 60, 0)[0].steps or [[0.0]], axis=0)[:, :-1]
+    if len(moves) != len(data.y):
+        return len(moves) not in (0, (data.y > 0).sum(), (data.y < 0).sum())
+    sizes = np.linalg.norm(moves, axis=1) / np.linalg.norm(data.X, axis=1)
+    return not np.allclose(sizes, sizes[0], rtol=1e-3, atol=0)
 
 
 def _search_shapes(
@@ -74,7 +94,7 @@ def _search_shapes(
     given, labelled = bool(has & {"X", "negatives"}), call.labelled
     reads = reads_files(call, world.current.hooks)
     counts = any(each.use in NUMBER for each in call.having("unknown"))
-    preparations = list(_preparations(call))
+    preparations = list(_preparations(call, world.current.hooks))
     choices: dict[str, Sequence[Any]] = {
         "ones": ["", "last", "first"] if "negatives" in has else ["", "first", "last"] if given else [""],
         "classes": sizes.classes[: 1 if "negatives" in has else None],
@@ -185,7 +205,7 @@ def _guesses(call: Call, text: str) -> list[str]:
     rows = any(each.name in ("n", "N", "m") and each.use != "factor" for each in call.having("unknown"))
     counts = ["len(y)", "50"] if rows else ["50", "len(y)"]
     sized = call.method and any(
-        each.use == "size" and each in call.parameters[0] for each in call.having("unknown")
+        each.use in ("size", "width") and each in call.parameters[0] for each in call.having("unknown")
     )
     numbers = ["columns", *counts] if sized else [*counts, "columns"]
     if not rows and all(each.use == "factor" for each in call.having("unknown")):
@@ -193,11 +213,17 @@ def _guesses(call: Call, text: str) -> list[str]:
     return [*map(repr, [*dict.fromkeys(found)][:3]), *numbers, "1", "0", "None"]
 
 
-def _preparations(call: Call) -> Iterator[str]:
-    """Methods that set the weights up, and may take their number."""
+def _preparations(call: Call, hooks: Hooks) -> Iterator[str]:
+    """Methods that set the weights up, and may take their number. Weights left empty may be the caller's."""
     for name in dir(call.target) if call.method else ():
         if re.match("_?(init|reset|build)", name) and inspect.isfunction(
             method := getattr(call.target, name)
         ):
             required = method.__code__.co_argcount - len(method.__defaults__ or ())
             yield f"{name}({'columns' * (required > 1)})"
+    moved = {site.variable for site in hooks.sites.values() if site.moves and site.recurs}
+    empty = sorted(hooks.emptied & reach(call, hooks)) if call.method else []
+    vectors = [name for name in empty if f".{name}" in moved and roles.role_named(name) == "start"]
+    for vector in vectors[:1]:
+        biases = "".join(f", {name}=0.0" for name in empty if BIAS_NAME.fullmatch(name))
+        yield f"{ATTRIBUTES}({vector}=np.zeros(columns){biases})"

@@ -19,6 +19,10 @@ NOT_TRAINING = re.compile(
     r"plot|eval|test|predict|accura|loss|error|score|load|read|split|single", re.IGNORECASE
 )
 LOADS = re.compile("load|set|input|init|add|read|get_?data", re.IGNORECASE)
+HANDED = {
+    "error": re.compile(r"e|err(o|or|eur)?|delta|diff|loss", re.IGNORECASE),
+    "prediction": re.compile(r".*(pred|hat|guess).*|(actual|real|calculated)_?out(put)?", re.IGNORECASE),
+}
 
 
 def reach(call: Call, hooks: Hooks) -> set[str]:
@@ -64,10 +68,20 @@ def calls_of(name: str, target: Any, settings: dict[str, Any], hooks: Hooks) -> 
     for method in [*(each for each in methods if each not in called or "X" not in calling("").roles), ""]:
         call = calling(method)
         yield calling(loader, method) if loader and method and not call.roles & {"X", "path"} else call
-        if method and "y" in call.roles and may_train(call, hooks):
+        if method and any(p.role == "y" or p.guessed for p in call.passed[-1]) and may_train(call, hooks):
             earlier = (calling(each, method) for each in methods if _leaves_for(each, method, hooks))
-            shown = (each for each in earlier if [p.role for p in each.parameters[1]] == ["X"])
+            shown = (e for e in earlier if e.labelled and [p.role for p in e.parameters[1]] == ["X"])
             yield from (replace(each, looks=True) for each in islice(shown, 1))
+
+
+def with_own_predictions(call: Call, hooks: Hooks) -> Iterator[Call]:
+    """A step that is handed its prediction or its error gets that from another of its methods."""
+    handed = {
+        each: role for each in call.passed[-1] for role, name in HANDED.items() if name.fullmatch(each.name)
+    }
+    for name, method in inspect.getmembers(call.target, inspect.isfunction) if call.method and handed else ():
+        if method.__code__.co_argcount == 2 and name[0] != "_" and not hooks.reach(name) & hooks.trains:
+            yield replace(call.recast(handed), guess=name)
 
 
 def _leaves_for(first: str, second: str, hooks: Hooks) -> bool:
@@ -109,5 +123,8 @@ def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> Holder | No
     ]
     if own := max((kind for kind in others if read(kind)), key=read, default=None):
         return Holder.own(own)
-    fields = hooks.fields.get(call.method or call.name, [])
-    return Holder.made_up(fields) if len(fields) > 1 else None
+    for function in call.method or call.name, *sorted(reach(call, hooks)):
+        for keyed, names in (False, hooks.fields), (True, hooks.keys):
+            if len(fields := names.get(function, [])) > 1:
+                return Holder.made_up(fields, keyed)
+    return None

@@ -9,6 +9,7 @@ from msgspec.structs import replace as changed
 
 from perceptron_properties.trial import parallel
 from perceptron_spec.homework.calling.calls import Call
+from perceptron_spec.homework.calling.roles import role_named
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding import callables
 from perceptron_spec.homework.finding.abilities import named_as, title
@@ -79,7 +80,9 @@ def _may_learn_unseen(way: Way) -> bool:
 
 
 def _is_labelled(call: Call | None) -> bool:
-    return not call or call.labelled
+    if not call or call.labelled:
+        return True
+    return bool(call.holder and "objects" in call.shape.form and role_named(call.holder.fields[-1]) == "y")
 
 
 def _says_it_learns(way: Way, asked_for: bool) -> bool:

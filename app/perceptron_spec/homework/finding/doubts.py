@@ -18,6 +18,8 @@ from perceptron_spec.homework.world.files import LABELS
 UNNAMED = ""
 ANY = (UNNAMED, *FAULTS, *OTHER_WORDS)
 OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
+UNDER_ANY_ACTIVATION = ("wrong-sign", "label-left-out", "overwrites", "ignored-feature", "skips-last")
+ACTIVATION = re.compile(r"f|(?!.*(deriv|grad|prime)).*(ac?tiv|step|sign|transfer).*", re.IGNORECASE)
 OTHER_LAYOUT = "its file may be laid out in a way that we did not try"
 RESCALES = {"std", "fit_transform"}
 SMOOTH = {"exp", "expit", "tanh"}
@@ -77,7 +79,9 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     if way.call and way.call.loader in (ATTRIBUTES, GLOBALS):
         yield (UNNAMED, "raises", "skips-last"), "the case was put straight into its variables"
     if way.call and way.call.roles & MADE_UP:
-        yield ANY, "it is handed a function, which we made up"
+        of_score = all(ACTIVATION.fullmatch(each.name) for each in way.call.having(*MADE_UP))
+        plain = UNDER_ANY_ACTIVATION if of_score and "classifier" not in way.call.roles else ()
+        yield {*ANY}.difference(plain), "it is handed a function, which we made up"
     if way.call and sum(each.role == "y" for each in way.call.passed[-1]) > 1:
         yield ANY, "it was handed the labels twice, and one of the two may be for its own prediction"
     guess = way.call.shape.unknown if way.call and "unknown" in way.call.roles else "50"

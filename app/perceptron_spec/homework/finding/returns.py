@@ -10,11 +10,11 @@ import numpy as np
 from perceptron_properties.runs import Run
 from perceptron_properties.verdict import Algorithm
 from perceptron_spec.homework.calling import answers
-from perceptron_spec.homework.calling.calls import Call
 from perceptron_spec.homework.calling.shapes import FORMS, ONES
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.abilities import named_as
 from perceptron_spec.homework.finding.attempts import data_for
+from perceptron_spec.homework.finding.doomed import is_in_the_source
 from perceptron_spec.homework.watching.probes import ROWS
 from perceptron_spec.homework.watching.watch import Watch
 
@@ -105,18 +105,22 @@ def with_predictions(way: Way) -> Way:
     form, labels = FORMS[call.shape.form]
     if not labels or "class" in call.shape.form:
         form = "{X}.tolist()" if "lists" in call.shape.form else "{X}"
-    nearly: list[Call] = []
-    readable: list[Call] = []
+    text = way.world.program.text if way.world.program else ""
+    nearly, readable, raising = dict[str, Way](), list[Way](), list[Way]()
     way.world.current.use(Watch(way.world.current.hooks, 10**6))
     for method in sorted(methods, key=lambda name: name != "predict"):
         # A caller who adds the bias input adds it in one place.
         for ones in (call.shape.ones, "") if call.shape.ones else ONES:
             points = form.format(X=ONES[ones].format(X="X"))
             for source in f"model.{method}({points})", f"[model.{method}(x) for x in {points}]":
-                predicting = replace(call, predict=source)
-                said = [predicting.predictions(outcome.names, X) for X in sets]
-                if said == right and all(f".{method}(" in each.predict for each in nearly):
-                    return replace(way, call=predicting)
-                nearly += [predicting] * (said[0] == right[0])
-                readable += [predicting] * bool(said[0] and method == "predict" and ones == call.shape.ones)
-    return replace(way, call=[*nearly, *readable, call][0])
+                each = replace(way, call=replace(call, predict=source))
+                said, (failure, _) = zip(*(each.predictions(outcome.names, X) for X in sets), strict=True)
+                if list(said) == right and nearly.keys() <= {method}:
+                    return each
+                if said[0] == right[0]:
+                    nearly.setdefault(method, each)
+                elif method == "predict" and ones == call.shape.ones:
+                    readable += [each] * bool(said[0])
+                    if text and failure and is_in_the_source(failure, text):
+                        raising.append(replace(each, cannot_predict=True))
+    return [*nearly.values(), *readable, *raising, way][0]

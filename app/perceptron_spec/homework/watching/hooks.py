@@ -67,6 +67,7 @@ class Hooks:
     outer: dict[str, set[str]] = field(default_factory=dict)  # the names that each reads from outside itself
     uses: dict[str, dict[str, Use]] = field(default_factory=dict)  # of the names in each
     fields: dict[str, list[str]] = field(default_factory=dict)  # that each reads from the items of its loops
+    keys: dict[str, list[str]] = field(default_factory=dict)  # that each looks up in those items
     views: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # see views.py
     levels: list[float] = field(default_factory=list)  # the numbers that a score may be compared with
     zeroed: set[tuple[str, str]] = field(default_factory=set)  # each function that it calls with `keyword=0`

@@ -29,7 +29,7 @@ from perceptron_spec.homework.watching.syntax import (
     turn_weight,
     zeroed,
 )
-from perceptron_spec.homework.watching.uses import fields, uses
+from perceptron_spec.homework.watching.uses import fields, keys, uses
 from perceptron_spec.homework.watching.views import LAST, views
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -157,7 +157,7 @@ class _Block:
         self.hooks.read.setdefault(node.name, set()).update(mentioned)
         self.hooks.outer.setdefault(node.name, set()).update(names - local)
         self.hooks.uses.setdefault(node.name, {}).update(uses(nodes))
-        self.hooks.fields[node.name] = fields(nodes)
+        self.hooks.fields[node.name], self.hooks.keys[node.name] = fields(nodes), keys(nodes)
         owners = self.owners | dict.fromkeys(local, scope)
         block = self.inside(scope=scope, owners=owners, in_class=False, loops=(), guard=None)
         known = len(self.hooks.sites)

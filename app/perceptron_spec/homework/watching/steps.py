@@ -71,13 +71,22 @@ class Steps:
 
     def begin(self, part: int, value: Numbers) -> None:
         """A value that is no update: the start, or once it has moved, the end of the walk."""
-        if self.over or value == self.now[part]:
+        self._rebase()
+        if value == self.now[part]:
+            self.over &= part != VECTOR or not any(value)  # what it had set aside has been put back
+        elif self.over:
             return
-        if self.count:
+        elif self.count:
             self.finish()
             self.over = True
         else:
             self.found_at(part, value)
+
+    def _rebase(self) -> None:
+        """Until the vector has been seen, only the last step of the bias can belong to an update."""
+        if not self.now[VECTOR]:
+            self.states[0] = (), self.now[BIAS]
+            self._written.clear()
 
     def found_at(self, part: int, value: Numbers) -> None:
         """The value just before this part's first update, however it was built."""
@@ -91,8 +100,12 @@ class Steps:
             part == VECTOR and len(self.now[part]) == 1 and not self.count
         ):  # w = 0, spread by the first update
             self.found_at(part, self.now[part] * len(value))
-        if len(value) != len(self.now[part]) or not self.now[VECTOR]:
+        if len(value) != len(self.now[part]):
             self.begin(part, value)
+            return False
+        if not self.now[VECTOR]:
+            self._rebase()
+            self.now[part], self._written = value, {(part, index)}
             return False
         changed = value != self.now[part]
         if self.over:

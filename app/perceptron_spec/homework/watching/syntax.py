@@ -74,18 +74,6 @@ def measured(nodes: list[ast.AST]) -> set[ast.AST]:
     return found
 
 
-def bindings(name: str, tree: ast.AST) -> Iterator[int]:
-    """The lines that may give a variable or an attribute of that name its value."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.alias):
-            binds = (node.asname or node.name.partition(".")[0]) in (name, "*")
-        else:
-            stored = isinstance(getattr(node, "ctx", None), ast.Store)
-            binds = name in (getattr(node, "name", None), last_name(node) if stored else None)
-        if binds or last_name(node) in ("setattr", "__dict__"):
-            yield getattr(node, "lineno", 1)
-
-
 def additions(block: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr]]:
     """Each target that is added to, with what is added."""
     for statement in block:

@@ -9,17 +9,20 @@ from typing import Literal, get_args
 import numpy as np
 
 from perceptron_spec.homework.watching.names import WEIGHTS_NAME
-from perceptron_spec.homework.watching.syntax import last_name, names_in
+from perceptron_spec.homework.watching.syntax import last_name, looked_up, names_in
 
 # Where a name has several, the later counts.
 Use = Literal[
+    "target",
     "switch",
     "factor",
     "tally",
     "record",
+    "share",
     "laps",
     "count",
     "size",
+    "width",
     "outputs",
     "sequence",
     "log",
@@ -29,7 +32,7 @@ Use = Literal[
     "classifier",
 ]
 _RANKS = {use: rank for rank, use in enumerate(get_args(Use))}
-NUMBER: tuple[Use, ...] = ("laps", "count", "size")
+NUMBER: tuple[Use, ...] = ("laps", "count", "size", "width")
 _SHOWS = ("print", "format", "str")
 _MAKES_ARRAY = ("zeros", "rand", "randn", "random")
 _BY_METHOD: dict[str, Use] = {
@@ -64,6 +67,13 @@ def fields(nodes: Sequence[ast.AST]) -> list[str]:
     return list(dict.fromkeys(name for *_, name in sorted(read)))
 
 
+def keys(nodes: Sequence[ast.AST]) -> list[str]:
+    """The words that it looks up in the items of its loops, in order."""
+    items = {name for node in nodes if isinstance(node, ast.For) for name in names_in(node.target)}
+    lookups = [node for node in nodes if isinstance(node, ast.Subscript) and last_name(node.value) in items]
+    return looked_up(ast.Tuple(list(lookups)))
+
+
 def _only_repeats(loop: ast.For) -> bool:
     """Whether it runs another loop again and again, and looks nothing up by its own counter."""
     inner = [each for part in loop.body for each in ast.walk(part)]
@@ -84,6 +94,8 @@ def _name(value: ast.AST) -> str:
 def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
     if isinstance(node, ast.Subscript):
         yield node.value, "record" if isinstance(node.ctx, ast.Store) else "sequence"
+    elif isinstance(node, ast.Slice) and node.upper:
+        yield node.upper, "share"
     elif isinstance(node, ast.If | ast.IfExp):
         match node.test:
             case (
@@ -102,9 +114,11 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         if adds_one and re.fullmatch(r"(\w+) (\+=|= \1 \+) 1", ast.unparse(node)):
             yield target, "tally"
         if WEIGHTS_NAME.fullmatch(last_name(target)):
-            yield from _matrix_sizes(node.value)
+            yield from _weight_sizes(node.value)
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         yield from ((node.left, "factor"), (node.right, "factor"))
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+        yield node.left, "target"
     elif isinstance(node, ast.Call):
         if len(node.args) in (1, 2):
             yield node.func, "activation" if len(node.args) == 1 else "classifier"
@@ -118,11 +132,13 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
             yield from ((part, "count" if name == "range" else "size") for part in parts)
 
 
-def _matrix_sizes(weights: ast.expr) -> Iterator[tuple[ast.AST, Use]]:
-    """One side of a matrix of weights counts the inputs and the bias, so the other counts the outputs."""
+def _weight_sizes(weights: ast.expr) -> Iterator[tuple[ast.AST, Use]]:
+    """In a matrix of weights, one side counts the inputs and the bias, so the other counts the outputs."""
     for made in ast.walk(weights):
         if isinstance(made, ast.Call) and made.args and last_name(made.func) in _MAKES_ARRAY:
             sides = getattr(made.args[0], "elts", made.args)
+            if len(sides) == 1:
+                yield getattr(sides[0], "left", sides[0]), "width"
             for inputs, outputs in permutations(sides) if len(sides) == 2 else ():
                 match inputs:
                     case ast.BinOp(left=count, op=ast.Add(), right=ast.Constant(1)):
