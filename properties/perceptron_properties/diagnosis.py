@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_properties import replay
 from perceptron_properties.cases import Array, held_out
-from perceptron_properties.faults import FAULTS, Fault
+from perceptron_properties.faults import FAULTS, OTHER_WORDS, Fault
 from perceptron_properties.laws import Broken, pocket
 from perceptron_properties.missteps import first_slips, readings
 from perceptron_properties.trial import Trial
@@ -64,7 +64,7 @@ def _step_fault(breaks: Breaks, trials: Sequence[Trial]) -> str | None:
         )
         return "shuffled-labels" if begins_right else "wrong-sign"
     name, count = max(votes.items(), key=lambda vote: vote[1], default=(None, 0))
-    return name if name in (*FAULTS, "reversed-bias") and count >= len(slips) / 3 else None
+    return name if name in (*FAULTS, *OTHER_WORDS) and count >= len(slips) / 3 else None
 
 
 def _ending_fault(stopped: Sequence[Trial], trials: Sequence[Trial]) -> str | None:

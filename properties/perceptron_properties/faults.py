@@ -205,6 +205,7 @@ FAULTS = {
 # Faults that a law or one step names by itself.
 OTHER_WORDS = {
     "reversed-bias": "the bias moves against the label; it must rise for +1 and fall for -1",
+    "overwritten-bias": "it sets the bias to its step where it should add the step to it",
     "never-moves": "its weights never move",
     "never-ends": "it does not end on data that a line separates",
     "raises": "it raises an error on valid data",

@@ -18,7 +18,7 @@ def first_slips(trials: Sequence[Trial], each: int) -> Iterator[tuple[Trial, int
 
 
 def read_step(trial: Trial, step: int) -> tuple[str | None, int | None]:
-    """An id in the catalogue, `reversed`, `reversed-bias` or `another-size`; and the row."""
+    """The id of a fault, `reversed` or `another-size`; and the row."""
     return next(
         ((name, int(rows.argmax())) for name, rows in readings(trial, step) if rows.any()), (None, None)
     )
@@ -37,6 +37,9 @@ def readings(trial: Trial, step: int) -> Iterator[tuple[str, NDArray[np.bool_]]]
     yield "reversed", same(-moves, moved)
     yield "reversed", same(moves * np.append(-np.ones(len(before) - 1), 1), moved) & wrong  # but for the bias
     yield "reversed-bias", same(moves * np.append(np.ones(len(before) - 1), -1), moved) & wrong
+    if before[-1]:  # on a right point, its step is 0
+        steps = np.vstack([moves, 0 * moved])
+        yield "overwritten-bias", anywhere & same(steps + np.append(before[:-1], 0), after).any()
     if before[:-1].any():
         yield "overwrites", np.isclose(moves[:, :-1], after[:-1]).all(axis=1) & wrong
         yield "overwrites", anywhere & (not after[:-1].any() and not moved[-1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 
 import numpy as np
@@ -13,14 +14,15 @@ from perceptron_properties.diagnosis import never_worsens
 from perceptron_properties.missteps import first_slips
 from perceptron_properties.trial import Trial, parallel
 
-# What is added to each point's w·x, given the bias at each step as a column.
-Bias = Callable[[Case, Array], Array]
+# What is added to each point's w·x, given the weights at each step, and the bias as a column.
+Bias = Callable[[Case, Array, Array], Array]
 MISPLACED_BIAS: list[Bias] = [
-    lambda case, b: 0 * b,  # w·x
-    lambda case, b: -b,  # w·x - b
-    lambda case, b: b * case.y,  # y * w·x + b
-    lambda case, b: b * case.X.sum(axis=1),  # (w + b)·x
-    lambda case, b: b[:1],  # the bias as it started
+    lambda case, w, b: 0 * b,  # w·x
+    lambda case, w, b: -b,  # w·x - b
+    lambda case, w, b: b * case.y,  # y * w·x + b
+    lambda case, w, b: b * case.X.sum(axis=1),  # (w + b)·x
+    lambda case, w, b: b * w.sum(axis=1, keepdims=True),  # w·(x + b)
+    lambda case, w, b: b[:1],  # the bias as it started
 ]
 
 
@@ -67,7 +69,9 @@ def _were_wrong(trial: Trial, bias: Bias, leeway: float = 0.0) -> bool:
     """Whether it only added points that are wrong, or nearly so, if their scores have this bias."""
     assert trial.steps is not None
     frame, before = trial.frame, trial.steps[:-1]
-    scores = before[:, :-1] @ frame.Z[:, :-1].T + trial.case.y * bias(trial.case, before[:, -1:])
+    scores = before[:, :-1] @ frame.Z[:, :-1].T + trial.case.y * bias(
+        trial.case, before[:, :-1], before[:, -1:]
+    )
     used = trial.same(np.diff(trial.steps, axis=0)[:, None], frame.moves)
     near = frame.slack(before) + leeway * np.abs(frame.moves).max() * np.abs(frame.Z).max()
     return bool((used & (scores <= near)).any(axis=1).all())
@@ -111,13 +115,17 @@ def _holds_rows_out(bench: Bench) -> bool:
 
 
 def _rescales(bench: Bench) -> bool:
-    """Whether it moves the same way on points four times as large, or by a quarter to make up for them."""
+    """Whether it moves the same way on points four times as large, or by a quarter to make up for them.
+
+    It must move otherwise on points that lie in another direction, or it takes no notice of them.
+    """
     moves = []
     for sign in (1, -1):
         cases = [
             replace(bank.first_step(bench.widths[0], sign, size=size), seed=bench.seed)
             for size in (256, 1024)
         ]
+        cases.append(replace(cases[0], X=cases[0].X * np.resize([1, -1], bench.widths[0])))
         ends = [
             (t.start, t.answer if t.last is None else t.last)
             for t in bench.trials(cases)
@@ -126,7 +134,8 @@ def _rescales(bench: Bench) -> bool:
         moves.append(
             [end[:-1] - (0 if start is None else start[:-1]) for start, end in ends if end is not None]
         )
-    moved = [pair for pair in moves if len(pair) == 2 and pair[0].all()]
-    return bool(moved) and all(
-        np.allclose(a, b, rtol=0.01, atol=0) or np.allclose(a, 4 * b, rtol=0.01, atol=0) for a, b in moved
+    moved = [three for three in moves if len(three) == 3 and three[0].all()]
+    alike = partial(np.allclose, rtol=0.01, atol=0)
+    return any(not alike(a, c) and not alike(c, c[0]) for a, _, c in moved) and all(
+        alike(a, b) or alike(a, 4 * b) for a, b, _ in moved
     )

@@ -136,6 +136,17 @@ PROGRAMS = {
         "def train(frame):\n    X, y = [], []\n    for _, row in frame.iterrows():\n"
         "        X.append(row['pixels'].ravel())\n        y.append(row['label'])"
     ),
+    "one object of its own class that holds them": program(
+        "class Pile:\n    def __init__(self, X, y):\n        self.a, self.b = X, y\n"
+        "    def both(self):\n        return self.a, self.b\ndef train(data):\n    X, y = data.both()"
+    ),
+    "one object of a class that it never defines": program(
+        "def train(data):\n    X, y = data.input, data.label"
+    ),
+    "one dict that holds them": program("def train(data):\n    X, y = data['X_train'], data['y_train']"),
+    "a set for tuning": program("def train(X, y, dev):\n    assert len(dev)"),
+    "a generator": program("def train(X, y):", tail="                yield epoch, w"),
+    "a width that only its use names": program("def train(X, y, k):", start="np.array([0.0] * k)"),
     "an array of pairs": program("def train(data):\n    X, y = np.stack(data[:, 0]), data[:, 1]"),
     "optional parameters for its data": program("def train(inp=[], des=[]):\n    X, y = inp, des"),
     "a default width that no case has": program("def train(X, y, breadth=1):", start="np.zeros(breadth)"),
@@ -265,3 +276,44 @@ def test_weights_that_it_leaves_empty_are_set_for_it(checked):
     source = ONE_STEP.replace("np.zeros(n_inputs), 0.0", "None, None")
     assert checked(source).verdict == "pass"
     assert checked(source.replace("bias += error", "bias += 0")).verdict == "fail"
+
+
+@pytest.mark.parametrize("names", ["x1, x2, t", "x1, x2, target", "x, y, label"])
+def test_a_step_may_take_each_feature_apart(checked, names):
+    source = """
+        class Unit:
+            def __init__(self):
+                self.u = self.v = self.b = 0
+            def learn(self, {0}, {1}, {2}):
+                error = {2} - (self.u * {0} + self.v * {1} + self.b > 0)
+                self.u += error * {0}
+                self.v += error * {1}
+                self.b += error
+        """
+    assert checked(source.format(*names.split(", "))).verdict == "pass"
+    assert checked(source.replace("error * {1}", "error * {0}").format(*names.split(", "))).verdict == "fail"
+
+
+def test_an_object_may_predict_by_being_called(checked):
+    source = ONE_STEP.replace("def side", "def __call__").replace("self.side(x)", "self(x)")
+    source = source.replace("x, label):\n", "X, y):\n      for x, label in zip(X, y):\n")
+    assert checked(source).verdict == "pass"
+
+
+def test_a_helper_is_not_judged_in_place_of_its_caller(checked):
+    verdict = checked(
+        """
+        class Unit:
+            def __init__(self, n):
+                self.v, self.p = [0] * n, 3
+            def shift(self, item, by):
+                self.v = [v + by * k for v, k in zip(self.v, item)]
+                self.p -= by
+            def teach(self, items, wishes):
+                for _ in range(200):
+                    for item, wish in zip(items, wishes):
+                        if wish * (sum(v * k for v, k in zip(self.v, item)) - self.p) <= 0:
+                            self.shift(item, wish)
+        """
+    )
+    assert (verdict.verdict, [each.name for each in verdict.learners]) == ("pass", ["Unit.teach"])

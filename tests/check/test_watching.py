@@ -232,3 +232,76 @@ def test_a_walk_goes_on_once_its_weights_are_put_back(checked):
         """
     assert checked(source).verdict == "pass"
     assert checked(source.replace("self.w = aside", "pass")).verdict == "fail"
+
+
+ODD_STEPS = {
+    "w = [p + t * q for p, q in zip(w, x)]; b = t": "it sets the bias to its step",
+    "w = [p + t for p in w]; b += t": "update 1 went from",
+    "w = [p + 1 + t * q for p, q in zip(w, x)]; b += t": "update 1 went from",
+}
+
+
+@pytest.mark.parametrize("step", ODD_STEPS)
+def test_a_step_that_is_not_along_its_point_fails(checked, step):
+    verdict = checked(EACH_WEIGHT.replace("STEP", step))
+    assert verdict.verdict == "fail"
+    assert verdict.reason.startswith(f"line 7: {ODD_STEPS[step]}")
+
+
+def test_a_bias_that_is_added_to_the_point_is_no_margin(checked):
+    source = EACH_WEIGHT.replace("STEP", STEPS["a sum of pairs"])
+    assert (
+        checked(
+            source.replace("p * q for p, q in zip(w, x)) + b", "p * (q + b) for p, q in zip(w, x))")
+        ).verdict
+        == "fail"
+    )
+
+
+def test_a_label_that_is_left_among_the_features_fails(checked):
+    source = EACH_WEIGHT.replace("STEP", STEPS["a sum of pairs"]).replace("X, y, epochs", "X, epochs")
+    assert checked(source.replace("zip(X, y)", "((row, row[-1]) for row in X)")).verdict == "fail"
+
+
+SPARSE = """
+from collections import defaultdict
+def train(examples, epochs):
+    w = START
+    for _ in range(epochs):
+        for features, t in examples:
+            if t * (sum(w.get(name, 0) * value for name, value in features.items()) + w.get("bias", 0)) <= 0:
+                for name, value in features.items():
+                    w[name] = w.get(name, 0) + t * value
+                w["bias"] = w.get("bias", 0) + t
+    return w
+"""
+
+
+@pytest.mark.parametrize("start", ["{}", "defaultdict(float)", "{'bias': 0.0}"])
+def test_features_and_weights_may_be_dicts(checked, start):
+    source = SPARSE.replace("START", start)
+    verdict = checked(source)
+    assert (verdict.verdict, verdict.conventions["bias"]) == ("pass", "last"), verdict.reason
+    assert checked(source.replace("+ t * value", "- t * value")).verdict == "fail"
+
+
+def test_a_new_model_is_the_one_that_predicts(checked):
+    verdict = checked(
+        """
+        import numpy as np
+        class Unit:
+            def __init__(self, w):
+                self.w = w
+            def predict(self, X):
+                return np.sign(X @ self.w)
+            def trained(self, X, y, epochs):
+                w = self.w
+                for _ in range(epochs):
+                    for x, t in zip(X, y):
+                        if t * (w @ x) <= 0:
+                            w = w + t * x
+                return Unit(w)
+        """
+    )
+    assert verdict.verdict == "pass", verdict.reason
+    assert [law.status for law in verdict.laws if law.id == "predicts"] == ["holds"]

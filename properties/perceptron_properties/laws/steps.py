@@ -166,7 +166,8 @@ def _is_mean(trial: Trial, states: np.typing.NDArray[np.float64], each_pass: int
             return True
         if np.isfinite(basis).all() and np.isfinite(trial.answer).all():
             shares = np.linalg.lstsq(basis, trial.answer, rcond=None)[0]
-            if -TOLERANCE <= shares[1] < 1e6 * shares[0] and parallel(trial.answer, basis @ shares):
+            fair = max(-TOLERANCE, -1e6 * shares[0]) <= shares[1] < 1e6 * shares[0]
+            if fair and parallel(trial.answer, basis @ shares):
                 rests = _rests_near(shares[1] / shares[0], len(states) - 2, each_pass, trial.case.budget)
                 if any(parallel(trial.answer, total + times * states[-1]) for times in rests):
                     return True

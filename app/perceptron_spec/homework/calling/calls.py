@@ -1,6 +1,8 @@
 """One way to call a function, or to make an object and call its method."""
 
 import importlib
+import inspect
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -64,28 +66,42 @@ class Call:
         groups = [[replace(p, role=roles.get(p, p.role)) for p in group] for group in self.parameters]
         return replace(self, parameters=groups)
 
+    @property
+    def columns(self) -> int:
+        """How many features have a parameter each."""
+        more = sum(role.startswith("column") for role in self.roles)
+        return more and more + 1
+
     def _arguments(self, group: list[Parameter]) -> str:
+        singly = self.shape.singly and group is not self.passed[0]
+
         def value(parameter: Parameter) -> str:
             if parameter.role == "set":
                 return f"settings[{parameter.name!r}]"
             if parameter.role in ("prediction", "error"):
                 return "label - " * (parameter.role == "error") + f"model.{self.guess}(point)"
+            if singly and (parameter.role in ("X", "y") or parameter.role.startswith("column")):
+                place = parameter.role.removeprefix("column ").replace("X", "0")
+                return "label" if place == "y" else f"point[{place}]" if self.columns else "point"
             return NAMED.get(parameter.role) or self.shape.argument(parameter.role)
 
         return ", ".join(f"{each.name}={value(each)}" if each.by_name else value(each) for each in group)
 
     def _handing(self, call: str) -> str:
         """The call as it is, or once for each point."""
-        each = call.replace("=points", "=point").replace("=labels", "=label")
-        return (
-            f"for point, label in zip(points, labels): {each}" if self.shape.singly and each != call else call
-        )
+        singly = self.shape.singly and re.search(r"=(point|label)\b", call)
+        return f"for point, label in zip(points, labels): {call}" if singly else call
+
+    def _result_of(self, call: str) -> str:
+        """A generator is run to its end. What it yields on the way is no answer."""
+        lazy = inspect.isgeneratorfunction(getattr(self.target, self.method) if self.method else self.target)
+        return f"result = [*{call}][:0]" if lazy else f"result = {call}"
 
     @cached_property
     def _inputs(self) -> list[str]:
         """The lines that put the case into its shape."""
-        holder = self.holder if "objects" in self.shape.form else None
-        making = [holder.maker("each with" in self.shape.form)] if holder else []
+        holder = self.holder if "object" in self.shape.form else None
+        making = [holder.maker(" with " in self.shape.form or "holds" in self.shape.form)] if holder else []
         return making + [
             f"{name} = {self.shape.argument(role)}" for role, name in NAMED.items() if role in self.roles
         ]
@@ -106,10 +122,10 @@ class Call:
                 lines.append(
                     f"model.{self.shape.prepare}".replace("columns", self.shape.argument("features"))
                 )
-            call = f"result = model.{self.method}({self._arguments(self.passed[-1])})"
+            call = self._result_of(f"model.{self.method}({self._arguments(self.passed[-1])})")
             call = self._handing(f"{loading}; {call}" if self.looks else call)
         else:
-            call = f"result = {first}" if self.method is None else f"model = {first}"
+            call = self._result_of(first) if self.method is None else f"model = {first}"
         if isinstance(self.repeat, Reader):
             fed = (("weights", self.repeat.vector), ("b", self.repeat.bias))
             call += "".join(f"; {name} = {_written(path)}" for name, path in fed if path and path != (name,))
@@ -163,7 +179,7 @@ class Call:
 
     def snippet(self, importing: str) -> str:
         lines = [importing, *(["import pandas as pd"] if "frame" in self.shape.form else [])]
-        if self.holder and self.holder.kind and "objects" in self.shape.form:
+        if self.holder and self.holder.kind and "object" in self.shape.form:
             lines.append(importing.replace(self.name, self.holder.kind.__name__))
         lines += [f"settings = {self.settings!r}"] if "set" in self.roles else []
         lines += ["X_test = -np.roll(X, 1, axis=1)"] if "test X" in self.roles else []

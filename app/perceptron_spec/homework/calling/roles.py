@@ -24,8 +24,8 @@ _WORD = r"(.*_)?({})(_.*)?".format
 PATTERNS = {
     "path": r".*(path|file|fname|url).*",
     "label name": r"(label|target|output|class|y)_?(col(umn)?_?)?(col(umn)?|name|key)",
-    "negatives": _WORD("neg(ative)?s?"),
-    "positives": _WORD("pos(itive)?s?"),
+    "negatives": _WORD("neg(ati[a-z]+)?s?"),
+    "positives": _WORD("pos(iti[vf][a-z]*)?s?"),
     "other": r".*(sample_weight|class_weight|verbose|debug|plot|print|show|hook|callback|shuffle).*"
     r"|.*random|(is|use)_.*",
     "tolerance": _WORD("tol(erance)?")
@@ -50,7 +50,9 @@ PATTERNS = {
     + _WORD("expected|sal?idas?|rotulos?|etiquetas?|desejad[ao]s?|desead[ao]s?"),
     "X": _WORD("x[sn]?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|table|set|df")
     + "|x(train|test|tr|te)|(train|test)x|"
-    + _WORD("train|test|entries|patterns|instances|entradas|amostras|muestras|da[dt]os|treino"),
+    + _WORD(
+        "train|test|(dev|valid|validation)$|entries|patterns|instances|entradas|amostras|muestras|da[dt]os|treino"
+    ),
 }
 MADE_UP = {"activation", "activator", "classifier"}  # the roles for which it is handed a function of ours
 _HELD_OUT = re.compile(r"test|valid|verif|(^|_)(val|te|dev)($|_)|^[xy]te$")
@@ -109,8 +111,13 @@ def parameters(
     # Beside the points, `x0` is their bias input. Beside `x1`, it is one class of them.
     changes = {points["x0"]: "one"} if "x0" in points and len(points) > 1 and "x1" not in points else {}
     numbered = [each for each in every if each.required and _COLUMN.fullmatch(each.name)]
-    if "y" in roles and "X" not in roles and len(numbered) > 1:
-        changes = {each: f"column {at}" if at else "X" for at, each in enumerate(numbered)}
+    after = every[every.index(numbered[-1]) + 1 :][:1] if numbered else []
+    labels = [] if "y" in roles else [p for p in after if p.name in ("t", "d") or p.role == "unknown"]
+    if ("y" in roles or labels) and "X" not in roles and len(numbered) > 1:
+        changes = _as_columns(numbered) | dict.fromkeys(labels, "y")
+    for x, y, label in zip(every, every[1:], every[2:], strict=False):
+        if (x.name, y.name, label.role) == ("x", "y", "y"):
+            changes |= _as_columns([x, y])
     vague = [
         parameter
         for parameter in next(filter(None, reversed(found)), [])
@@ -118,7 +125,7 @@ def parameters(
     ]
     if not {*roles, *changes.values()} & {"X", "negatives", "path"} and vague:
         changes[vague.pop(0)] = "X"
-    if "y" not in roles and ("X" in roles or changes):
+    if "y" not in (*roles, *changes.values()) and ("X" in roles or changes):
         changes |= dict.fromkeys(_likely_labels(every, changes, vague)[:1], "y")
     # A nameless vector just before a bias is the weights.
     for a, b in pairwise(every):
@@ -151,6 +158,10 @@ def slots(lists: Sequence[str], others: Sequence[str]) -> list[Parameter]:
     return [Parameter(name, role, True, True) for role, name in chosen.items() if name and chosen["X"]]
 
 
+def _as_columns(features: list[Parameter]) -> dict[Parameter, str]:
+    return {each: f"column {at}" if at else "X" for at, each in enumerate(features)}
+
+
 def _may_be_data(parameter: Parameter) -> bool:
     return parameter.role == "unknown" and not parameter.value and parameter.use not in (*NUMBER, "switch")
 
@@ -178,7 +189,7 @@ def _by_use(role: str, use: Use | None) -> str:
         return "one"
     if use == "share" and role.endswith("X"):
         return "rows"
-    if use in NUMBER and role == "X":
+    if (use in NUMBER and role == "X") or (use, role) == ("width", "unknown"):
         return "features"
     return "unknown" if use == "sequence" and role in _NUMBERS else role
 

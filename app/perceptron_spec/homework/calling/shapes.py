@@ -9,6 +9,7 @@ SIGNED, SINGLY = "rows, each times its label", "one at a time"
 BY_FEATURE = "a list for each feature"
 NUMBERED = "rows and labels, each after its number"  # as pandas saves them
 _KEY = "type('Key', (tuple,), dict(__hash__=object.__hash__))"  # a point that is repeated stays so
+_SPARSE = "[{{f'x{{at}}_of_{{len(x)}}': v for at, v in enumerate(x, 1)}} for x in {X}.tolist()]"
 # How `X` and `y` are passed. A form with no labels has them in its points.
 FORMS: dict[str, tuple[str, str | None]] = {
     "rows": ("{X}.copy()", "{y}.copy()"),
@@ -29,6 +30,8 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "one at a time": ("{X}.copy()", "{y}.tolist()"),
     "one at a time, as lists": ("{X}.tolist()", "{y}.tolist()"),
     "one at a time, as columns": ("{X}[:, :, None].copy()", "{y}.tolist()"),
+    "one at a time, as dicts of features": (_SPARSE, "{y}.tolist()"),
+    "dicts of features": (_SPARSE, "{y}.tolist()"),
     "one at a time, as objects": ("[make(*x) for x in {X}.tolist()]", "{y}.tolist()"),
     "one table": ("np.c_[{X}, {y}]", None),
     "one table of lists": ("[[*x, t] for x, t in zip({X}.tolist(), {y}.tolist())]", None),
@@ -37,11 +40,13 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "an array of pairs": ("np.array(list(zip({X}.copy(), {y}.tolist())), object)", None),
     "the points and the labels, as one pair": ("[{X}.copy(), {y}.copy()]", None),
     "a dict": (f"dict(zip(map({_KEY}, {{X}}.tolist()), {{y}}.tolist()))", None),
+    "pairs, with dicts of features": (f"list(zip({_SPARSE}, {{y}}.tolist()))", None),
     "one table, with the label first": ("np.c_[{y}, {X}]", None),
     SIGNED: ("{X} * y[:, None]", None),
     "objects": ("[make(*x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "objects, each with a list": ("[make(x, t) for x, t in zip({X}.tolist(), {y}.tolist())]", None),
     "objects, each with an array": ("[make(x, t) for x, t in zip({X}.copy(), {y}.tolist())]", None),
+    "one object that holds them": ("make({X}.copy(), {y}.copy())", None),
     "a data frame of objects": ("pd.DataFrame([make(*x, t) for x, t in zip({X}.tolist(), {y})])", None),
     "a data frame of objects, each with an array": ("pd.DataFrame(map(make, {X}.copy(), {y}))", None),
     "the path of a file": ("'train.dat'", None),

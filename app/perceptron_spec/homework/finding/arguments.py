@@ -26,6 +26,7 @@ SHUFFLES_LISTS = re.compile(r"(?<!\.)\brandom\.shuffle|from random import .*shuf
 MAKES_ARRAYS = re.compile(r"loadtxt|genfromtxt|array\(|\.values\b|to_numpy")
 SPELT_OUT = re.compile(r"\[[2-9]\]|range\([2-9]\)")  # such code may take no notice of further features
 INNER_INDEX = re.compile(r"\]\[([-\d:]+)\]")  # as in `data[i][0]`
+READS_DICTS = re.compile(r"\.(items|keys)\(\)|defaultdict|Counter")
 ONE_POINT = re.compile(
     r"(partial_?)?(fit|train|learn|step|teach)_?(one|once|step|single|online)?", re.IGNORECASE
 )
@@ -36,8 +37,12 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
     call = _with_start_found(call, base.world.current.hooks)
     if call.holder:
         sizes = sizes.with_widths([call.holder.width])
-    if more := sum(role.startswith("column") for role in call.roles):
-        return _search_shapes(base, call, replace(sizes, features=[more + 1]), text, tries, [BY_FEATURE])
+    if call.columns:
+        sizes = replace(sizes, features=[call.columns])
+        whole = _search_shapes(base, call, sizes, text, tries, [BY_FEATURE])
+        return (
+            whole if whole.way.walk or not call.method else _point_by_point(base, call, sizes, text) or whole
+        )
     if call.looks:
         return _point_by_point(base, call, sizes, text) or Attempt(replace(base, call=call), Quality())
     for fed in with_own_predictions(call, base.world.current.hooks):
@@ -67,8 +72,9 @@ def search_call(base: Way, call: Call, sizes: Sizes, text: str, tries: int) -> A
 def _point_by_point(base: Way, call: Call, sizes: Sizes, text: str) -> Attempt | None:
     """A method that updates alike on every point may be meant for mistakes only, so it is no learner."""
     forms = [form for form in FORMS if SINGLY in form and "objects" not in form]
+    forms = [form for form in forms if "dicts" not in form or READS_DICTS.search(text)]
     found = _search_shapes(base, call, sizes, text, 0, forms)
-    named = not any(each.guessed for each in call.having("X", "y"))
+    named = call.columns or not any(each.guessed for each in call.having("X", "y"))
     return found if found.sure or (named and _decides(found)) else None
 
 
@@ -175,7 +181,8 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
         BY_FEATURE: False,
         "one pair": bool(re.search(r"\w\[1\]|, *\w+ *= *\w+$", text, re.MULTILINE)),
         NUMBERED: bool(re.search(r", *1: *\]", text)),
-        "objects": bool(call.holder),
+        "object": bool(call.holder),
+        "dicts": bool(READS_DICTS.search(text)),
         "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
         SINGLY: bool(ONE_POINT.fullmatch(call.method or "")),
     }
@@ -223,7 +230,11 @@ def _preparations(call: Call, hooks: Hooks) -> Iterator[str]:
             yield f"{name}({'columns' * (required > 1)})"
     moved = {site.variable for site in hooks.sites.values() if site.moves and site.recurs}
     empty = sorted(hooks.emptied & reach(call, hooks)) if call.method else []
-    vectors = [name for name in empty if f".{name}" in moved and roles.role_named(name) == "start"]
+    vectors = [
+        name
+        for name in empty
+        if f".{name}" in moved and name not in hooks.views and roles.role_named(name) == "start"
+    ]
     for vector in vectors[:1]:
         biases = "".join(f", {name}=0.0" for name in empty if BIAS_NAME.fullmatch(name))
         yield f"{ATTRIBUTES}({vector}=np.zeros(columns){biases})"

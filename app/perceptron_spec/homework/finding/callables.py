@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -127,4 +128,6 @@ def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> Holder | No
         for keyed, names in (False, hooks.fields), (True, hooks.keys):
             if len(fields := names.get(function, [])) > 1:
                 return Holder.made_up(fields, keyed)
-    return None
+    parts = ChainMap(*(hooks.parts.get(each, {}) for each in ("__init__", *sorted(reach(call, hooks)))))
+    named = {roles.role_named(name): name for name in parts}
+    return Holder((named["X"], named["y"]), keyed=parts[named["y"]]) if {"X", "y"} <= named.keys() else None

@@ -82,7 +82,7 @@ def _may_learn_unseen(way: Way) -> bool:
 def _is_labelled(call: Call | None) -> bool:
     if not call or call.labelled:
         return True
-    return bool(call.holder and "objects" in call.shape.form and role_named(call.holder.fields[-1]) == "y")
+    return bool(call.holder and "object" in call.shape.form and role_named(call.holder.fields[-1]) == "y")
 
 
 def _says_it_learns(way: Way, asked_for: bool) -> bool:

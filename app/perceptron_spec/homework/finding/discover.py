@@ -91,7 +91,7 @@ class Discovery:
             if not self._found() or (
                 may_train(call, self.hooks)
                 and not _is_other_kind(call)
-                and (says_it_trains(call) or self._untried(call))
+                and (says_it_trains(call) or self._untried(call) or self._found_only_odd_walks())
             ):
                 self._search(call, None)
         if serving and (self._untried() or self._drives_a_sweep(script)):
@@ -191,6 +191,10 @@ class Discovery:
 
     def _found(self) -> bool:
         return any(attempt.way.walk or attempt.perfect for attempt in self.tried)
+
+    def _found_only_odd_walks(self) -> bool:
+        """Those may be of a helper, called as it was never meant to be."""
+        return not any(attempt.perfect for attempt in self.tried)
 
     def _reads_data(self, call: Call) -> bool:
         """Whether it reads arrays from the top level, which must then be made again for each case."""

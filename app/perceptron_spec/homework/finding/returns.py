@@ -105,6 +105,8 @@ def with_predictions(way: Way) -> Way:
     form, labels = FORMS[call.shape.form]
     if not labels or "class" in call.shape.form:
         form = "{X}.tolist()" if "lists" in call.shape.form else "{X}"
+    result = outcome.names.get("result")
+    model = "result" if type(result) is call.target and result is not outcome.names["model"] else "model"
     text = way.world.program.text if way.world.program else ""
     nearly, readable, raising = dict[str, Way](), list[Way](), list[Way]()
     way.world.current.use(Watch(way.world.current.hooks, 10**6))
@@ -112,7 +114,7 @@ def with_predictions(way: Way) -> Way:
         # A caller who adds the bias input adds it in one place.
         for ones in (call.shape.ones, "") if call.shape.ones else ONES:
             points = form.format(X=ONES[ones].format(X="X"))
-            for source in f"model.{method}({points})", f"[model.{method}(x) for x in {points}]":
+            for source in f"{model}.{method}({points})", f"[{model}.{method}(x) for x in {points}]":
                 each = replace(way, call=replace(call, predict=source))
                 said, (failure, _) = zip(*(each.predictions(outcome.names, X) for X in sets), strict=True)
                 if list(said) == right and nearly.keys() <= {method}:

@@ -68,10 +68,13 @@ class Hooks:
     uses: dict[str, dict[str, Use]] = field(default_factory=dict)  # of the names in each
     fields: dict[str, list[str]] = field(default_factory=dict)  # that each reads from the items of its loops
     keys: dict[str, list[str]] = field(default_factory=dict)  # that each looks up in those items
+    parts: dict[str, dict[str, bool]] = field(default_factory=dict)  # that each reads from what it is given
     views: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # see views.py
     levels: list[float] = field(default_factory=list)  # the numbers that a score may be compared with
     zeroed: set[tuple[str, str]] = field(default_factory=set)  # each function that it calls with `keyword=0`
     setters: set[str] = field(default_factory=set)  # such as `set_weight`, if each call hands it a sum
+    stepped: set[str] = field(default_factory=set)  # the names that have products added to them
+    indexed: set[str] = field(default_factory=set)  # the names that are set part by part
     emptied: set[str] = field(default_factory=set)  # the names that are set to None, 0 or an empty list
     kept_as: dict[str, str] = field(default_factory=dict)  # the name under which each other one is stored
     zero_input: bool = False  # it names a bias input of 0, as some questions ask

@@ -15,6 +15,7 @@ from perceptron_spec.homework.watching.syntax import (
     counts,
     counts_to_a_cap,
     flat_targets,
+    indexed,
     last_name,
     levels,
     longest_array,
@@ -24,12 +25,13 @@ from perceptron_spec.homework.watching.syntax import (
     rounds_to_places,
     setters,
     settings,
+    stepped,
     surely_read,
     tests_a_number,
     turn_weight,
     zeroed,
 )
-from perceptron_spec.homework.watching.uses import fields, keys, uses
+from perceptron_spec.homework.watching.uses import fields, keys, parts, uses
 from perceptron_spec.homework.watching.views import LAST, views
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -61,6 +63,8 @@ def instrument(
     hooks.padding = max(hooks.padding, longest_array(whole))
     hooks.zeroed.update(zeroed(whole))
     hooks.setters |= setters(whole)
+    hooks.stepped |= stepped(whole)
+    hooks.indexed |= indexed(whole)
     for name, value in settings(whole):
         match value:
             case ast.Name(id=other):
@@ -153,11 +157,13 @@ class _Block:
         names = {each.id for each in nodes if isinstance(each, ast.Name)}
         local = {*parameters, *bound} - outer
         attributes = {each.attr for each in nodes if isinstance(each, ast.Attribute)}
+        attributes |= {"__call__" for each in nodes if last_name(getattr(each, "func", node)) == "self"}
         self.hooks.calls.setdefault(node.name, set()).update(mentioned - local, attributes)
         self.hooks.read.setdefault(node.name, set()).update(mentioned)
         self.hooks.outer.setdefault(node.name, set()).update(names - local)
-        self.hooks.uses.setdefault(node.name, {}).update(uses(nodes))
+        self.hooks.uses.setdefault(node.name, {}).update(uses(nodes, self.hooks.stepped))
         self.hooks.fields[node.name], self.hooks.keys[node.name] = fields(nodes), keys(nodes)
+        self.hooks.parts.setdefault(node.name, {}).update(parts(nodes))
         owners = self.owners | dict.fromkeys(local, scope)
         block = self.inside(scope=scope, owners=owners, in_class=False, loops=(), guard=None)
         known = len(self.hooks.sites)
@@ -217,7 +223,7 @@ class _Block:
     def assignment(self, node: ast.Assign | ast.AugAssign | ast.AnnAssign, value: ast.expr) -> list[ast.stmt]:
         before, after = [], []
         for target in flat_targets(node.targets if isinstance(node, ast.Assign) else [node.target]):
-            root, subscripts = root_of(target)
+            root, subscripts = root_of(target, self.hooks.indexed)
             if root is None:
                 continue
             name, parts = last_name(root), list(ast.walk(value))
@@ -344,7 +350,8 @@ class _Block:
 
     def is_own(self, call: ast.Call) -> bool:
         return (
-            last_name(call.func) in self.hooks.calls or last_name(getattr(call.func, "value", call)) == "self"
+            last_name(call.func) in self.hooks.calls
+            or last_name(getattr(call.func, "value", call.func)) == "self"
         )
 
 

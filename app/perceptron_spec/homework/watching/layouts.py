@@ -142,6 +142,10 @@ def _likeness(walk: Array, z: Array, named: bool) -> float:
         across = moves - (moves * units).sum(axis=1, keepdims=True) * units
         lengths = np.sqrt(((z * z).sum(axis=1) - (units @ z.T) ** 2) * (across * across).sum(axis=1)[:, None])
         afresh |= (np.abs(across @ z.T) > EXACT * lengths).any(axis=1)
+    # Or each weight may get the same number, beside its share of the point or in place of it.
+    centred = [each - each.mean(axis=1, keepdims=True) for each in (moves, z)]
+    afresh |= np.ptp(moves, axis=1) < 1e-9 * np.abs(moves).max(axis=1)
+    afresh |= (z.shape[1] > 3) & (np.abs(cosines(*centred)) > EXACT).any(axis=1)
     if not (walk[1:] % 1).any():  # or be cut to whole numbers
         likeness = 0.9 + likeness / 10
     return float(np.maximum(likeness, 0.99 * afresh).mean())

@@ -1,5 +1,6 @@
 """Join assignments into whole updates, whatever half-made states they pass through."""
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -9,6 +10,7 @@ Numbers = tuple[float, ...]
 State = tuple[Numbers, Numbers]  # the vector, and the bias where it is kept apart
 VECTOR, BIAS = 0, 1
 WIDEST = 66
+FEATURE_KEY = re.compile(r"x\d+_of_(\d\d?)")  # in the dicts that are served as points
 
 
 def numbers(value: Any) -> Numbers | None:
@@ -24,9 +26,21 @@ def numbers(value: Any) -> Numbers | None:
         return (float(value),) if abs(value) < 1e300 else (1e300,)
     if kind is list or kind is tuple:
         return _cast(value) if 0 < len(value) <= WIDEST and not isinstance(value[0], str) else None
+    if isinstance(value, dict):
+        return _of_dict(value) if len(value) <= WIDEST else None
     if isinstance(value, np.number | np.ndarray) or kind.__name__ in ("Series", "Tensor", "Parameter"):
         return _cast(value.detach() if hasattr(value, "detach") else value)
     return None
+
+
+def _of_dict(value: dict[Any, Any]) -> Numbers | None:
+    """A feature that it does not hold yet has a weight of 0."""
+    if not all(isinstance(each, float | int | np.number) for each in value.values()):
+        return None
+    served = (found for key in value if isinstance(key, str) and (found := FEATURE_KEY.fullmatch(key)))
+    width = next((int(found[1]) for found in served), 0)
+    zeros = {f"x{at + 1}_of_{width}": 0.0 for at in range(width)}
+    return _cast(list((zeros | value).values()) or [0.0])
 
 
 def _cast(value: Any) -> Numbers | None:
@@ -100,6 +114,9 @@ class Steps:
             part == VECTOR and len(self.now[part]) == 1 and not self.count
         ):  # w = 0, spread by the first update
             self.found_at(part, self.now[part] * len(value))
+        if part == VECTOR and self._line and len(self.states) == 1 and len(value) == len(self.now[part]) + 1:
+            # A dict gets its bias with its first update.
+            self.now[part], self.states[0] = (*self.now[part], 0.0), ((*self.states[0][0], 0.0), (0.0,))
         if len(value) != len(self.now[part]):
             self.begin(part, value)
             return False

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 _SLOW = {
     **dict.fromkeys(("drop", "concat", "accuracy_score"), 200),
@@ -37,10 +37,13 @@ def _is_key(node: ast.AST) -> bool:
     return isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), str)
 
 
-def root_of(target: ast.expr) -> tuple[ast.expr | None, list[ast.expr]]:
-    """What holds the whole value, as an expression that reads it, and the subscripts into that."""
+def root_of(target: ast.expr, vectors: Collection[str] = ()) -> tuple[ast.expr | None, list[ast.expr]]:
+    """What holds the whole value, as an expression that reads it, and the subscripts into that.
+
+    A dict's item is a variable of its own, unless that dict is one of the `vectors`.
+    """
     subscripts = []
-    while isinstance(target, ast.Subscript) and not _is_key(target):
+    while isinstance(target, ast.Subscript) and (not _is_key(target) or last_name(target.value) in vectors):
         subscripts.append(target.slice)
         target = target.value
     base = target
@@ -87,6 +90,26 @@ def additions(block: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr]]:
                 adds = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add | ast.Sub)
                 if adds and ast.unparse(value.left) == ast.unparse(target):
                     yield target, value.right
+
+
+def stepped(tree: ast.AST) -> set[str]:
+    """The names that gain a product, as in `w[j] += error * x[j]`, or are rebuilt from their own items."""
+    statements = [each for each in ast.walk(tree) if isinstance(each, ast.stmt)]
+    products = (pair for pair in additions(statements) if isinstance(getattr(pair[1], "op", None), ast.Mult))
+    # The dual form steps a count by the label of the same row.
+    targets = (root_of(t)[0] for t, step in products if not re.search(r"\by\[\w+\]$", ast.unparse(step)))
+    rebuilt = (
+        name
+        for name, value in settings(tree)
+        if isinstance(value, ast.ListComp) and name in map(last_name, ast.walk(value.generators[0].iter))
+    )
+    return {*map(last_name, filter(None, targets)), *rebuilt} - {""}
+
+
+def indexed(tree: ast.AST) -> set[str]:
+    """The names of which it sets a part that no fixed word picks."""
+    parts = (each for each in ast.walk(tree) if isinstance(each, ast.Subscript) and not _is_key(each))
+    return {last_name(each.value) for each in parts if isinstance(each.ctx, ast.Store)}
 
 
 def changed_by(name: str, node: ast.stmt) -> ast.expr | None:

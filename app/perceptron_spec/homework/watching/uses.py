@@ -2,14 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
 from typing import Literal, get_args
 
 import numpy as np
 
 from perceptron_spec.homework.watching.names import WEIGHTS_NAME
-from perceptron_spec.homework.watching.syntax import last_name, looked_up, names_in
+from perceptron_spec.homework.watching.syntax import last_name, looked_up, names_in, settings
 
 # Where a name has several, the later counts.
 Use = Literal[
@@ -42,13 +42,15 @@ _BY_METHOD: dict[str, Use] = {
 }
 
 
-def uses(nodes: Sequence[ast.AST]) -> dict[str, Use]:
-    """An attribute's name has a dot before it."""
-    laps = [node.iter for node in nodes if isinstance(node, ast.For) and _only_repeats(node)]
+def uses(nodes: Sequence[ast.AST], stepped: Collection[str]) -> dict[str, Use]:
+    """An attribute's name has a dot before it. Those that are `stepped` may be weights."""
+    laps = [
+        node.iter for node in nodes if isinstance(node, ast.For) and _repeats(node, last_name(node.target))
+    ]
     found: list[tuple[str, Use]] = [
         (name, "laps" if use == "count" and node in laps else use)
         for node in nodes
-        for value, use in _used(node)
+        for value, use in _used(node, stepped)
         if (name := _name(value))
     ]
     return dict(sorted(found, key=lambda pair: _RANKS[pair[1]]))
@@ -67,6 +69,18 @@ def fields(nodes: Sequence[ast.AST]) -> list[str]:
     return list(dict.fromkeys(name for *_, name in sorted(read)))
 
 
+def parts(nodes: Sequence[ast.AST]) -> dict[str, bool]:
+    """What it reads from its parameters and attributes by name, and whether each is a key."""
+    given = {node.arg for node in nodes if isinstance(node, ast.arg)} - {"self"}
+    read = (node for node in nodes if isinstance(node, ast.Attribute | ast.Subscript) and last_name(node))
+    return {
+        last_name(node): isinstance(node, ast.Subscript)
+        for node in read
+        if (_name(node.value).startswith(".") or _name(node.value) in given)
+        and not hasattr(np.ndarray, last_name(node))
+    }
+
+
 def keys(nodes: Sequence[ast.AST]) -> list[str]:
     """The words that it looks up in the items of its loops, in order."""
     items = {name for node in nodes if isinstance(node, ast.For) for name in names_in(node.target)}
@@ -74,7 +88,7 @@ def keys(nodes: Sequence[ast.AST]) -> list[str]:
     return looked_up(ast.Tuple(list(lookups)))
 
 
-def _only_repeats(loop: ast.For) -> bool:
+def _repeats(loop: ast.For | ast.While, counter: str) -> bool:
     """Whether it runs another loop again and again, and looks nothing up by its own counter."""
     inner = [each for part in loop.body for each in ast.walk(part)]
     calls = (each for each in inner if isinstance(each, ast.Call) and last_name(each.func) not in _SHOWS)
@@ -82,8 +96,8 @@ def _only_repeats(loop: ast.For) -> bool:
         *(each.slice for each in inner if isinstance(each, ast.Subscript)),
         *(a for c in calls for a in c.args),
     ]
-    looks_up = any(last_name(loop.target) in names_in(key) for key in keys)
-    return not looks_up and any(isinstance(each, ast.For) for each in inner)
+    looks_up = any(counter in names_in(key) for key in keys)
+    return not looks_up and any(isinstance(each, ast.For | ast.While) for each in inner)
 
 
 def _name(value: ast.AST) -> str:
@@ -91,7 +105,7 @@ def _name(value: ast.AST) -> str:
     return "." * own + last_name(value) if own or isinstance(value, ast.Name) else ""
 
 
-def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
+def _used(node: ast.AST, stepped: Collection[str]) -> Iterator[tuple[ast.AST, Use]]:
     if isinstance(node, ast.Subscript):
         yield node.value, "record" if isinstance(node.ctx, ast.Store) else "sequence"
     elif isinstance(node, ast.Slice) and node.upper:
@@ -108,13 +122,17 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
         yield node.iter, "sequence"
     elif isinstance(node, ast.Attribute) and node.attr in _BY_METHOD:
         yield node.value, _BY_METHOD[node.attr]
-    elif isinstance(node, ast.AugAssign | ast.Assign):
-        target = node.target if isinstance(node, ast.AugAssign) else node.targets[0]
+    elif isinstance(node, ast.While):
+        match node.test:
+            case ast.Compare(ast.Name(counter), [ast.Lt() | ast.LtE()], [cap]) if _repeats(node, counter):
+                yield cap, "laps"
+    elif isinstance(node, ast.AugAssign | ast.Assign | ast.AnnAssign) and node.value:
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
         adds_one = getattr(getattr(node.value, "right", node.value), "value", None) == 1
         if adds_one and re.fullmatch(r"(\w+) (\+=|= \1 \+) 1", ast.unparse(node)):
             yield target, "tally"
-        if WEIGHTS_NAME.fullmatch(last_name(target)):
-            yield from _weight_sizes(node.value)
+        for name, value in settings(node):
+            yield from _weight_sizes(value) if WEIGHTS_NAME.fullmatch(name) or name in stepped else ()
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         yield from ((node.left, "factor"), (node.right, "factor"))
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
@@ -135,11 +153,18 @@ def _used(node: ast.AST) -> Iterator[tuple[ast.AST, Use]]:
 def _weight_sizes(weights: ast.expr) -> Iterator[tuple[ast.AST, Use]]:
     """In a matrix of weights, one side counts the inputs and the bias, so the other counts the outputs."""
     for made in ast.walk(weights):
-        if isinstance(made, ast.Call) and made.args and last_name(made.func) in _MAKES_ARRAY:
-            sides = getattr(made.args[0], "elts", made.args)
-            if len(sides) == 1:
-                yield getattr(sides[0], "left", sides[0]), "width"
-            for inputs, outputs in permutations(sides) if len(sides) == 2 else ():
-                match inputs:
-                    case ast.BinOp(left=count, op=ast.Add(), right=ast.Constant(1)):
-                        yield from ((count, "size"), (outputs, "outputs"))
+        match made:
+            case ast.Call(function, [first, *_]) if last_name(function) in _MAKES_ARRAY:
+                sides = getattr(first, "elts", made.args)
+            case ast.BinOp(ast.List([ast.Constant() | ast.Call()]), ast.Mult(), length):
+                sides = [length]
+            case ast.ListComp(item, [ast.comprehension(iter=ast.Call(ast.Name("range"), [*_, length]))]):
+                sides = [] if isinstance(item, ast.List | ast.ListComp) else [length]
+            case _:
+                continue
+        if len(sides) == 1:
+            yield getattr(sides[0], "left", sides[0]), "width"
+        for inputs, outputs in permutations(sides) if len(sides) == 2 else ():
+            match inputs:
+                case ast.BinOp(left=count, op=ast.Add(), right=ast.Constant(1)):
+                    yield from ((count, "size"), (outputs, "outputs"))

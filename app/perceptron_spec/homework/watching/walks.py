@@ -153,9 +153,11 @@ def _best_reading(
     drivers = _drivers(survey, updates)
     # A number that never moves is its bias only if it is read in training, and no option turns it off.
     mentioned = {name for loop in drivers for name in survey.hooks.loops[loop].mentions}
+    scopes = {survey.hooks.sites[site].scope for site in updates}
     if not drivers:  # it is handed one point at a time
-        scopes = {own_name(survey.hooks.sites[site].scope) for site in updates}
-        mentioned = {name for name in survey.hooks.calls if scopes & survey.hooks.reach(name)}
+        mentioned = {
+            name for name in survey.hooks.calls if {*map(own_name, scopes)} & survey.hooks.reach(name)
+        }
     read = set() if bias_off else {each for name in mentioned for each in survey.hooks.mentions(name)}
     readings = []
     times = [e.time for e in survey.log[variable] if e.site.id in updates and e.statement == statement]
@@ -169,6 +171,12 @@ def _best_reading(
             layout, fit = best_layout(
                 position, steps.states, data, bool(WEIGHTS_NAME.fullmatch(variable)), survey.hooks.levels
             )
+            named = _is_named_as_its_bias(bias, variable)
+            beside = (
+                bool(bias_updates) and {survey.hooks.sites[each].scope for each in bias_updates} <= scopes
+            )
+            if named and beside and fit[0] < 1:  # its own odd moves must not hide the walk
+                fit = fit[0], max(fit[1], best_layout("absent", alone.states, data)[1][1])
             if THRESHOLD.search(bias) and not bias_updates:
                 layout = replace(layout, scale=-1.0)
             if _input_is_zero(survey, updates, steps.states, position):
@@ -179,9 +187,8 @@ def _best_reading(
             walk = Walk(
                 variables, layout, sites, drivers, statement, span, times, steps.states, fit, restarts
             )
-            named = _is_named_as_its_bias(bias, variable)
             stepped = any((site := survey.hooks.sites[each]).recurs or site.adds for each in bias_updates)
-            if bias and not (stepped or fit[0] > 0.9 or (named and not bias_updates)):
+            if bias and not (stepped or fit[0] > 0.9 or (named and (beside or not bias_updates))):
                 continue
             # A number that keeps in step with every update is its bias, even if they are legal without it.
             plain = 2 if stepped and fit[0] == 1 and len(steps.states) > 2 else not bias

@@ -134,7 +134,7 @@ class Event(NamedTuple):
 
 def index_key(site: Site, values: tuple[Any, ...]) -> object:
     """Which part of a vector a site wrote. `w[i]` and `w[j]` are the same part when i is j."""
-    return tuple(value for value in values if isinstance(value, int | np.integer)) or site.index
+    return tuple(value for value in values if isinstance(value, int | str | np.integer)) or site.index
 
 
 class Survey(Watch):
