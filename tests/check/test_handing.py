@@ -147,6 +147,10 @@ PROGRAMS = {
     "a set for tuning": program("def train(X, y, dev):\n    assert len(dev)"),
     "a generator": program("def train(X, y):", tail="                yield epoch, w"),
     "a width that only its use names": program("def train(X, y, k):", start="np.array([0.0] * k)"),
+    "a frame and the name of its labels": program(
+        "def train(df, target):\n    X, y = df.drop(columns=target).values, df[target].values"
+    ),
+    "a width that is a square": program("PIXELS = 28 * 28\ndef train(X, y):", start="np.zeros(PIXELS)"),
     "an array of pairs": program("def train(data):\n    X, y = np.stack(data[:, 0]), data[:, 1]"),
     "optional parameters for its data": program("def train(inp=[], des=[]):\n    X, y = inp, des"),
     "a default width that no case has": program("def train(X, y, breadth=1):", start="np.zeros(breadth)"),
@@ -317,3 +321,42 @@ def test_a_helper_is_not_judged_in_place_of_its_caller(checked):
         """
     )
     assert (verdict.verdict, [each.name for each in verdict.learners]) == ("pass", ["Unit.teach"])
+
+
+def test_the_caller_may_make_up_for_a_fixed_threshold_unless_it_is_seen_not_to(checked):
+    source = """
+        import numpy as np
+        def train(X, y):
+            w, threshold = np.zeros(len(X[0])), 0.5
+            for _ in range(100):
+                for x, t in zip(X, y):
+                    w += (t - (w @ x >= threshold)) * np.array(x)
+        """
+    assert checked(source).conventions["bias input"] == "supplied by the caller"
+    assert checked(source).verdict == "pass"
+    assert checked(source + "train([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])").verdict == "fail"
+
+
+def test_a_sound_step_does_not_excuse_the_loop_that_calls_it(checked):
+    source = ONE_STEP.replace("adjust", "train_one") + (
+        "    def fit(self, X, y):\n        for _ in range(99):\n"
+        "            for x, label in zip(X, y):\n                self.train_one(x, label)"
+    )
+    assert checked(source).verdict == "pass"
+    assert checked(source.replace("zip(X, y)", "zip(np.random.permutation(X), y)")).verdict == "fail"
+
+
+def test_words_are_not_taken_for_features(checked):
+    verdict = checked(
+        """
+        from collections import Counter
+        w = Counter()
+        for _ in range(50):
+            for line in open("titles"):
+                label, *words = line.split()
+                if int(label) * sum(w[word] for word in words) <= 0:
+                    for word in words:
+                        w[word] += int(label)
+        """
+    )
+    assert verdict.verdict == "undecided", verdict.reason

@@ -187,6 +187,8 @@ def _by_use(role: str, use: Use | None) -> str:
         return use
     if use == "outputs" and role == "unknown":
         return "one"
+    if use == "column" and role in ("y", "unknown"):
+        return "label name"
     if use == "share" and role.endswith("X"):
         return "rows"
     if (use in NUMBER and role == "X") or (use, role) == ("width", "unknown"):

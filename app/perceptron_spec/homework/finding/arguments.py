@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from perceptron_spec.homework.calling.calls import ATTRIBUTES, Call
 from perceptron_spec.homework.calling.shapes import BY_FEATURE, FORMS, NUMBERED, SIGNED, SINGLY, STARTS, Shape
 from perceptron_spec.homework.calling.ways import Way
 from perceptron_spec.homework.finding.attempts import Attempt, Quality, call_attempt, data_for
+from perceptron_spec.homework.finding.bias_input import SPELT_OUT, settle
 from perceptron_spec.homework.finding.callables import reach, reads_files, with_own_predictions
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
@@ -24,7 +26,6 @@ from perceptron_spec.homework.world.files import SEPARATORS
 JOINS_LISTS = re.compile(r"\[-?1\.?0?\] *\+ *\w|[^\]] *\+=? *\[-?1\.?0?\]")  # `[1] + x` spoils an array
 SHUFFLES_LISTS = re.compile(r"(?<!\.)\brandom\.shuffle|from random import .*shuffle")  # and so does this
 MAKES_ARRAYS = re.compile(r"loadtxt|genfromtxt|array\(|\.values\b|to_numpy")
-SPELT_OUT = re.compile(r"\[[2-9]\]|range\([2-9]\)")  # such code may take no notice of further features
 INNER_INDEX = re.compile(r"\]\[([-\d:]+)\]")  # as in `data[i][0]`
 READS_DICTS = re.compile(r"\.(items|keys)\(\)|defaultdict|Counter")
 ONE_POINT = re.compile(
@@ -125,51 +126,25 @@ def _search_shapes(
 
     walked, label = False, world.program.server.label_name if world.program else "y"
 
-    def once(features: int, rows: int, separators: tuple[str, str], absent: bool, **shape: Any) -> Attempt:
+    def once(
+        features: int, ones: str, rows: int, separators: tuple[str, str], absent: bool, **shape: Any
+    ) -> Attempt:
         nonlocal walked
         sized = replace(base.serving, features=features, rows=rows)
         low, high = map(str, shape["classes"])
         laid_out = replace(sized, separators=separators, labels=(low, high), absent=absent)
-        way = replace(base, call=replace(call, shape=Shape(**shape, label=label)), serving=laid_out)
+        way = replace(
+            base, call=replace(call, shape=Shape(**shape, ones=ones, label=label)), serving=laid_out
+        )
         found = call_attempt(way, bias_off, walks_only=walked)
         walked |= bool(found.way.walk and len(found.way.walk.states) > 2)
         return found
 
     def attempt(features: int, ones: str, **rest: Any) -> Attempt:
-        """A column of ones can pass for a feature, so the two are settled together."""
-        found = once(features, ones=ones, **rest)
-        reading = found.way.walk or found.way.reader
-        if given and not (ones or bias_off) and reading and reading.layout.position == "absent":
-            # With no bias of its own, it can be given that column, and so be tried on more.
-            for width in range(features, max(features - 2, 1), -1):
-                other = once(width, ones="last" if "negatives" in has else "first", **rest)
-                if _no_worse(other, found, "likeness") and other.perfect >= found.perfect:
-                    return other
-        if ones and found.found:
-            other = once(features, ones="", **rest)
-            bare = other.way.walk or other.way.reader
-            position = bare.layout.position if bare else "absent"
-            # A column of ones must not make up for a faulty bias that it keeps apart.
-            enough = "likeness" if position == "apart" and other.way.walk else "calm"
-            if position != "absent" and _no_worse(other, found, enough):
-                return other  # it has a bias of its own
-        imperfect = ones and found.way.walk and found.quality.legal < 1
-        if (
-            imperfect
-            and SPELT_OUT.search(text)
-            and (other := once(features, ones=f"{ones}, as -1", **rest)).perfect
-        ):
-            return other
-        if imperfect and features != sizes.features[0]:
-            other = once(features + 1, ones="", **rest)
-            return other if other.quality > found.quality else found
-        return found
+        place = "" if bias_off or not given else "last" if "negatives" in has else "first"
+        return settle(partial(once, **rest), features, ones, place, sizes, text)
 
     return search(world.current, choices, attempt, tries)
-
-
-def _no_worse(attempt: Attempt, than: Attempt, up_to: str) -> bool:
-    return attempt.quality.up_to(up_to) >= than.quality.up_to(up_to)
 
 
 def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
@@ -230,10 +205,11 @@ def _preparations(call: Call, hooks: Hooks) -> Iterator[str]:
             yield f"{name}({'columns' * (required > 1)})"
     moved = {site.variable for site in hooks.sites.values() if site.moves and site.recurs}
     empty = sorted(hooks.emptied & reach(call, hooks)) if call.method else []
+    lone = {name for name, views in hooks.views.items() if views[0][1] >= 0}
     vectors = [
         name
         for name in empty
-        if f".{name}" in moved and name not in hooks.views and roles.role_named(name) == "start"
+        if f".{name}" in moved and name not in lone and roles.role_named(name) == "start"
     ]
     for vector in vectors[:1]:
         biases = "".join(f", {name}=0.0" for name in empty if BIAS_NAME.fullmatch(name))

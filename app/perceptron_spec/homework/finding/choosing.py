@@ -35,7 +35,9 @@ def choose(
             any(_helps(attempt, other) for other in sound)
             or _may_be_misrun(attempt, sizes)
             or not (_says_it_learns(way, asked_for) or _walks_like_one(attempt))
-            or (chosen and not _is_a_second_perceptron(way))
+            or (
+                chosen and not (_is_a_second_perceptron(way) or any(_drives(attempt, each) for each in sound))
+            )
             or any(_shares_its_loops(way, each.way) for each in chosen.values())
         ):
             continue
@@ -114,12 +116,21 @@ def _shares_its_loops(way: Way, other: Way) -> bool:
     return way.walk.drivers == other.walk.drivers and way.walk.variables != other.walk.variables
 
 
+def _drives(attempt: Attempt, sound: Attempt) -> bool:
+    """Whether it is the loop around a sound step or sweep, and can be wrong on its own."""
+    way, call, inner = attempt.way, attempt.way.call, sound.way.call
+    if not (way.walk and call and inner and call.labelled and says_it_trains(call)) or attempt.error:
+        return False
+    called = callables.reach(call, way.world.current.hooks) - {call.method or call.name}
+    return (inner.method or inner.name) in called
+
+
 def _helps(attempt: Attempt, sound: Attempt) -> bool:
     """Whether it is a part of a sound learner, called wrongly."""
     walk, other, call = attempt.way.walk, sound.way.walk, attempt.way.call
     if walk and call and sound.way.call and named_as(attempt.way) and not named_as(sound.way):
         return False  # a pocket that shares its update with a PLA
-    return (
+    return not _drives(attempt, sound) and (
         not walk
         or bool(walk.updates & sound.fired)
         or bool(other and other.drivers and other.drivers <= walk.drivers)

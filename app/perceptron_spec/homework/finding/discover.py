@@ -74,7 +74,8 @@ class Discovery:
         lacking = program.needed or LISTS_FILES.search(program.text)
         self.as_it_is = not (serving or lacking or self.world.current.watch.prompts)
         self.text = program.text
-        self.sizes = Sizes.of(self.text, self.job.features, self.job.rows)
+        shown = any(self.hooks.sites[site].moves for site in script[0].lengths)
+        self.sizes = replace(Sizes.of(self.text, self.job.features, self.job.rows), shown=shown)
         self.trainings = script[0].way.others
         if self.job.entry:
             target = self.namespace.get(self.job.entry)
@@ -91,7 +92,7 @@ class Discovery:
             if not self._found() or (
                 may_train(call, self.hooks)
                 and not _is_other_kind(call)
-                and (says_it_trains(call) or self._untried(call) or self._found_only_odd_walks())
+                and (says_it_trains(call) or self._untried(call) or self._calls_an_odd_walk(call))
             ):
                 self._search(call, None)
         if serving and (self._untried() or self._drives_a_sweep(script)):
@@ -192,9 +193,10 @@ class Discovery:
     def _found(self) -> bool:
         return any(attempt.way.walk or attempt.perfect for attempt in self.tried)
 
-    def _found_only_odd_walks(self) -> bool:
-        """Those may be of a helper, called as it was never meant to be."""
-        return not any(attempt.perfect for attempt in self.tried)
+    def _calls_an_odd_walk(self, call: Call) -> bool:
+        """That may be of a helper, which we called as it was never meant to be."""
+        odd = (each.way.call for each in self.tried if each.found and not each.perfect)
+        return any(each and (each.method or each.name) in callables.reach(call, self.hooks) for each in odd)
 
     def _reads_data(self, call: Call) -> bool:
         """Whether it reads arrays from the top level, which must then be made again for each case."""

@@ -45,6 +45,7 @@ class Sizes:
     apart: list[bool]  # whether the labels have a file of their own
     columns: list[str]
     endings: list[str]  # of a file's last line
+    shown: bool = False  # its top level trains, and so shows whether its points have a bias input
 
     @staticmethod
     def of(text: str, features: int | None, rows: int | None) -> Sizes:

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from perceptron_spec.homework.watching.names import WEIGHTS_NAME
-from perceptron_spec.homework.watching.syntax import last_name, looked_up, names_in, settings
+from perceptron_spec.homework.watching.syntax import arguments_of, last_name, looked_up, names_in, settings
 
 # Where a name has several, the later counts.
 Use = Literal[
@@ -24,6 +24,7 @@ Use = Literal[
     "size",
     "width",
     "outputs",
+    "column",
     "sequence",
     "log",
     "generator",
@@ -143,6 +144,7 @@ def _used(node: ast.AST, stepped: Collection[str]) -> Iterator[tuple[ast.AST, Us
         if isinstance(node.func, ast.Attribute) and "activ" in last_name(node.func.value).lower():
             yield node.func.value, "activator"  # an object whose method is the activation
         name = last_name(node.func)
+        yield from ((argument, "column") for argument in arguments_of(node)[:1] if name == "drop")
         yield from ((argument, "sequence") for argument in node.args if name in ("zip", "enumerate"))
         sizes = node.args if name in ("range", "zeros", "ones", "rand", "randn") else []
         for size in sizes:

@@ -32,8 +32,18 @@ class Unrounded(ast.NodeTransformer):
         return owner or given[0]
 
 
+class _Squares(ast.NodeTransformer):
+    """`28 * 28` is a width too."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if isinstance(node.op, ast.Mult) and (side := _whole(node.left)) and side == _whole(node.right):
+            return ast.copy_location(ast.Constant(side * side), node)
+        return self.generic_visit(node)
+
+
 def narrow(tree: ast.Module, text: str) -> None:
     """Scale down a fixed number of features, with those that are one more or less, as for a bias."""
+    _Squares().visit(tree)
     numbers = [each for each in ast.walk(tree) if isinstance(each, ast.Constant)]
     values = set(map(_whole, numbers))
     sparse = {n for n in values if n > 10_000 and n % 100} if READS_SPARSE.search(text) else set()
