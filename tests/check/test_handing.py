@@ -151,6 +151,15 @@ PROGRAMS = {
         "def train(df, target):\n    X, y = df.drop(columns=target).values, df[target].values"
     ),
     "a width that is a square": program("PIXELS = 28 * 28\ndef train(X, y):", start="np.zeros(PIXELS)"),
+    "a width that is the size of a draw": program("def train(X, y, r):", start="np.random.normal(0, 1, r)"),
+    "a start that only its use names": program("def train(X, y, guess):", start="np.array(guess)"),
+    "data that only its constructor's use names": program(
+        "class Unit:\n    def __init__(self, dots, tags):\n        self.dots, self.tags = dots, tags\n"
+        "    def solve(self, k):",
+        "zip(self.dots, self.tags)",
+        "np.zeros(len(self.dots[0]))",
+        indent=2,
+    ),
     "an array of pairs": program("def train(data):\n    X, y = np.stack(data[:, 0]), data[:, 1]"),
     "optional parameters for its data": program("def train(inp=[], des=[]):\n    X, y = inp, des"),
     "a default width that no case has": program("def train(X, y, breadth=1):", start="np.zeros(breadth)"),

@@ -305,3 +305,17 @@ def test_a_new_model_is_the_one_that_predicts(checked):
     )
     assert verdict.verdict == "pass", verdict.reason
     assert [law.status for law in verdict.laws if law.id == "predicts"] == ["holds"]
+
+
+def test_a_threshold_that_moves_the_wrong_way_fails_under_any_name(checked):
+    source = """
+        class Unit:
+            def __init__(self, weights, theta):
+                self.w, self.theta = list(weights), theta
+            def train(self, x, label):
+                error = label - (sum(p * q for p, q in zip(self.w, x)) >= self.theta)
+                self.w = [p + error * q for p, q in zip(self.w, x)]
+                self.theta -= error
+        """
+    assert (checked(source).verdict, checked(source).conventions["bias"]) == ("pass", "threshold")
+    assert checked(source.replace("theta -=", "theta +=")).verdict == "fail"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from perceptron_spec.homework.watching.hooks import Hooks
-from perceptron_spec.homework.watching.names import BIAS_NAME
+from perceptron_spec.homework.watching.names import BIAS_NAME, own_name
 from perceptron_spec.homework.watching.uses import NUMBER, Use
 from perceptron_spec.homework.world.constants import MOST_FEATURES
 
@@ -48,7 +48,9 @@ PATTERNS = {
     "y": _WORD("y[sn]?|labels?|targets?|outputs?|class(es)?|answers?|desired|signs?")
     + "|y(train|test|tr|te)|(train|test)y|"
     + _WORD("expected|sal?idas?|rotulos?|etiquetas?|desejad[ao]s?|desead[ao]s?"),
-    "X": _WORD("x[sn]?|datas?|dataset|features?|inputs?|samples?|points?|examples?|rows|matrix|table|set|df")
+    "X": _WORD(
+        "x[sn]?|datas?|dataset|feat(ure)?s?|inputs?|samples?|points?|examples?|rows|matrix|table|set|df"
+    )
     + "|x(train|test|tr|te)|(train|test)x|"
     + _WORD(
         "train|test|(dev|valid|validation)$|entries|patterns|instances|entradas|amostras|muestras|da[dt]os|treino"
@@ -123,6 +125,9 @@ def parameters(
         for parameter in next(filter(None, reversed(found)), [])
         if parameter.required and parameter.role == "unknown" and parameter.use not in NUMBER
     ]
+    walked = [p for p in every if p.required and p.role == "unknown" and p.use == "sequence"]
+    if walked and "X" not in roles and not any(each in vague for each in walked):
+        vague = walked  # its constructor takes the data
     if not {*roles, *changes.values()} & {"X", "negatives", "path"} and vague:
         changes[vague.pop(0)] = "X"
     if "y" not in (*roles, *changes.values()) and ("X" in roles or changes):
@@ -135,7 +140,9 @@ def parameters(
     if any(rate.name != "alpha" for rate in rates):
         changes |= {rate: "other" for rate in rates if rate.name == "alpha"}
     starts = [parameter for parameter in every if parameter.role == "start"]
-    changes |= {each: "bias start" for each in starts[1:] if BIAS_NAME.fullmatch(each.name)}
+    changes |= {
+        each: "bias start" for each in starts[1:] if BIAS_NAME.fullmatch(each.name) or each.name == "theta"
+    }
     changes |= {parameter: "other start" for parameter in starts[1:] if parameter not in changes}
     if "budget" not in roles:
         changes |= {p: "budget" for p in every if p.required and p.role == "unknown" and p.use == "laps"}
@@ -191,7 +198,7 @@ def _by_use(role: str, use: Use | None) -> str:
         return "label name"
     if use == "share" and role.endswith("X"):
         return "rows"
-    if (use in NUMBER and role == "X") or (use, role) == ("width", "unknown"):
+    if (use in NUMBER and role == "X") or (use == "width" and role in ("unknown", "rate")):
         return "features"
     return "unknown" if use == "sequence" and role in _NUMBERS else role
 
@@ -209,6 +216,7 @@ def _parameters(
         return [Parameter(name, name, True, False) for name in ("X", "y")]
     name, found = getattr(function, "__name__", ""), []
     uses = hooks.uses_in("__init__" if isinstance(function, type) else name)
+    moved = {own_name(site.variable) for site in hooks.sites.values() if site.moves and site.recurs}
     for each in declared:
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             required = each.default is each.empty
@@ -217,6 +225,8 @@ def _parameters(
             use = uses.get(each.name) or uses.get(kept)
             if role == "unknown" and required and use in (None, "target", "switch", "sequence"):
                 role = role_named(kept.rstrip("12"), each.default)
+            if role == "unknown" and required and hooks.copied_to.get(each.name) in moved:
+                role = "start"
             role = _by_use(role, use) if required and role != "set" else role
             unset = required or (
                 each.default is not False and isinstance(each.default, int | float) and not each.default

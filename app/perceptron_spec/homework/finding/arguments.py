@@ -75,7 +75,7 @@ def _point_by_point(base: Way, call: Call, sizes: Sizes, text: str) -> Attempt |
     forms = [form for form in FORMS if SINGLY in form and "objects" not in form]
     forms = [form for form in forms if "dicts" not in form or READS_DICTS.search(text)]
     found = _search_shapes(base, call, sizes, text, 0, forms)
-    named = call.columns or not any(each.guessed for each in call.having("X", "y"))
+    named = call.columns or not any(each.guessed for each in call.having("y"))
     return found if found.sure or (named and _decides(found)) else None
 
 
@@ -158,7 +158,8 @@ def _forms(call: Call, labelled: bool, text: str, reads: bool) -> list[str]:
         NUMBERED: bool(re.search(r", *1: *\]", text)),
         "object": bool(call.holder),
         "dicts": bool(READS_DICTS.search(text)),
-        "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names),
+        "by class": len({re.sub(r"_?(\d|[abAB])$", "", name) for name in names}) < len(names)
+        or all(each.guessed for each in call.having("X", "y")),
         SINGLY: bool(ONE_POINT.fullmatch(call.method or "")),
     }
     forms = (form for form, (_, labels) in FORMS.items() if bool(labels) == labelled)

@@ -69,6 +69,11 @@ def instrument(
         match value:
             case ast.Name(id=other):
                 hooks.kept_as.setdefault(other, name)
+            case ast.Call(copier, [ast.Name(other), *_]) if last_name(copier) in _COPIES - {
+                "float",
+                "int",
+            }:
+                hooks.copied_to.setdefault(other, name)
             case ast.List(elts=[]) | ast.Constant() if ast.unparse(value) in ("[]", "None", "0", "0.0"):
                 hooks.emptied.add(name)
     for name, function in aliases(whole):

@@ -6,12 +6,12 @@ from perceptron_properties.verdict import Algorithm
 
 _MEAN = "(avg|averaged?|mean|sum|total)"
 BIAS_NAME = re.compile(
-    rf"_*({_MEAN}_b|b_{_MEAN}|b|b0|w_?0|(.*_)?(th|theta|beta)_?0|.*(bias|intercept|offset|thresh).*)_*"
+    rf"_*({_MEAN}_b|b_{_MEAN}|b|b0|w_?0|(.*_)?(th|theta|beta)_?0|.*(bias|bais|intercept|offset|thresh).*)_*"
     r"|vies|sesgo|biais|limiar|umbral|seuil",
     re.IGNORECASE,
 )
 WEIGHTS_NAME = re.compile(
-    r"(.*[_.:])?(w|ws|weights?|pesos?|poids|theta|th|beta|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?",
+    r"(.*[_.:])?(w|ws|w(ei|ie)g(ht|th)s?|wts|pesos?|poids|theta|th|beta|coefs?|coefficients?|params?|pocket|best)(_.*|\d)?",
     re.IGNORECASE,
 )
 THRESHOLD = re.compile("thresh|limiar|umbral|seuil", re.IGNORECASE)

@@ -37,10 +37,10 @@ def _of_dict(value: dict[Any, Any]) -> Numbers | None:
     """A feature that it does not hold yet has a weight of 0."""
     if not all(isinstance(each, float | int | np.number) for each in value.values()):
         return None
-    if not all(str(key).isidentifier() or str(key).isdigit() for key in value):
-        return None  # it has taken the numbers that it was served for words
     served = (found for key in value if isinstance(key, str) and (found := FEATURE_KEY.fullmatch(key)))
     width = next((int(found[1]) for found in served), 0)
+    if not width and not all(isinstance(key, int) or str(key).isidentifier() for key in value):
+        return None  # it has taken the numbers that it was served for words
     zeros = {f"x{at + 1}_of_{width}": 0.0 for at in range(width)}
     return _cast(list((zeros | value).values()) or [0.0])
 

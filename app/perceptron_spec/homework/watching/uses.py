@@ -35,7 +35,8 @@ Use = Literal[
 _RANKS = {use: rank for rank, use in enumerate(get_args(Use))}
 NUMBER: tuple[Use, ...] = ("laps", "count", "size", "width")
 _SHOWS = ("print", "format", "str")
-_MAKES_ARRAY = ("zeros", "rand", "randn", "random")
+_MAKES_ARRAY = ("zeros", "ones", "rand", "randn", "random")
+_DRAWS_ARRAY = ("uniform", "normal", "randint")  # whose third argument is the shape
 _BY_METHOD: dict[str, Use] = {
     "write": "log",
     "append": "record",
@@ -158,14 +159,17 @@ def _weight_sizes(weights: ast.expr) -> Iterator[tuple[ast.AST, Use]]:
         match made:
             case ast.Call(function, [first, *_]) if last_name(function) in _MAKES_ARRAY:
                 sides = getattr(first, "elts", made.args)
-            case ast.BinOp(ast.List([ast.Constant() | ast.Call()]), ast.Mult(), length):
+            case ast.Call(function) if last_name(function) in _DRAWS_ARRAY:
+                shapes = [*made.args[2:3], *(each.value for each in made.keywords if each.arg == "size")]
+                sides = [side for shape in shapes for side in getattr(shape, "elts", [shape])]
+            case ast.BinOp(ast.List([_]), ast.Mult(), length) | ast.BinOp(length, ast.Mult(), ast.List([_])):
                 sides = [length]
             case ast.ListComp(item, [ast.comprehension(iter=ast.Call(ast.Name("range"), [*_, length]))]):
                 sides = [] if isinstance(item, ast.List | ast.ListComp) else [length]
             case _:
                 continue
-        if len(sides) == 1:
-            yield getattr(sides[0], "left", sides[0]), "width"
+        if len(long := [side for side in sides if ast.unparse(side) != "1"]) == 1:
+            yield getattr(long[0], "left", long[0]), "width"
         for inputs, outputs in permutations(sides) if len(sides) == 2 else ():
             match inputs:
                 case ast.BinOp(left=count, op=ast.Add(), right=ast.Constant(1)):

@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_spec.homework.watching.layouts import Layout, Position, best_layout, positions
 from perceptron_spec.homework.watching.names import BIAS_NAME, THRESHOLD, WEIGHTS_NAME, own_name
 from perceptron_spec.homework.watching.probes import Data
-from perceptron_spec.homework.watching.steps import State, Steps
+from perceptron_spec.homework.watching.steps import BIAS, State, Steps
 from perceptron_spec.homework.watching.updates import idle, steers, steps_along_points, update_sites
 from perceptron_spec.homework.watching.views import is_dual
 from perceptron_spec.homework.watching.watch import MOVES, Event, Survey
@@ -192,8 +192,16 @@ def _best_reading(
                 continue
             # A number that keeps in step with every update is its bias, even if they are legal without it.
             plain = 2 if stepped and fit[0] == 1 and len(steps.states) > 2 else not bias
-            readings.append((round(fit[1], 3), named, fit[0], plain, position == "first", walk))
+            in_step = stepped and _keeps_in_step(steps.states)
+            rank = round(fit[1], 3), named, fit[0] == 1, in_step and fit[0] < 1, fit[0], plain
+            readings.append((*rank, position == "first", walk))
     return max(readings, key=lambda reading: reading[:-1])[-1] if readings else None
+
+
+def _keeps_in_step(states: Sequence[State]) -> bool:
+    """Whether the number goes up or down by one amount at every update."""
+    moves = np.diff([state[BIAS][0] for state in states])
+    return len(moves) >= LUCKY and moves.min() < 0 < moves.max() and np.allclose(abs(moves), moves.max())
 
 
 def _is_named_as_its_bias(name: str, vector: str) -> bool:
