@@ -36,6 +36,8 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
         return "it also updates on right points, but only near the boundary, as a margin perceptron does"
     if slips and bench.conventions.rule.algorithm == "averaged" and all(map(_adds_batches, walks)):
         return "it averages the walk of a batch perceptron"
+    if slips and bench.conventions.rule.algorithm == "pocket" and all(map(_sums_its_mistakes, walks)):
+        return "it keeps a pocket on the walk of a batch perceptron"
     if slips and all(_slows_down(trial) for trial in walks) and not _added_a_point(*slips[0]):
         return "its rate is not always the same"
     may_be_greedy = bench.conventions.rule.algorithm == "pocket" and (
@@ -80,6 +82,14 @@ def _were_wrong(trial: Trial, bias: Bias, leeway: float = 0.0) -> bool:
 def _adds_batches(trial: Trial) -> bool:
     batch = replace(trial.conventions, rule=replace(trial.rule, algorithm="batch"), piecemeal=True)
     return not any(first_slips([Trial(trial.case, trial.run, batch)], 1))
+
+
+def _sums_its_mistakes(trial: Trial) -> bool:
+    assert trial.steps is not None
+    return all(
+        any(parallel(after - before, wrong @ trial.frame.moves) for wrong in trial.wrong_sets(before))
+        for before, after in pairwise(trial.steps[:6])
+    )
 
 
 def _slows_down(trial: Trial) -> bool:

@@ -176,7 +176,7 @@ class Trial:
         """The states at which it has added all the points that were wrong, as far as any reading goes."""
         paths, unfinished = {0: [0]}, False
         for at in (at for at in range(len(steps) - 1) if at in paths):
-            for wrong in self._wrong_sets(steps[at]):
+            for wrong in self.wrong_sets(steps[at]):
                 if (end := at + int(wrong.sum())) >= len(steps):
                     unfinished = self.run.ended == "cut"
                 elif self.same(steps[end], steps[at] + wrong @ self.frame.moves):
@@ -184,7 +184,7 @@ class Trial:
         last = max(paths)
         return steps[[*paths[last], *range(last + 1, 0 if unfinished else len(steps))]]
 
-    def _wrong_sets(self, weights: Array) -> list[NDArray[np.bool_]]:
+    def wrong_sets(self, weights: Array) -> list[NDArray[np.bool_]]:
         """Under each tie rule. Rounding may decide a few ties one by one."""
         scores, positive = self.frame.Z @ weights, self.case.y > 0
         ties = np.abs(scores) <= self.frame.slack(weights)

@@ -144,3 +144,36 @@ def test_a_misspelt_constructor_sets_nothing(checked):
     assert checked(source).verdict == "pass"
     assert "no attribute 'passes'" in checked(source.replace("__init__", "__int__")).reason
     assert checked(source.replace("__init__", "__int__")).verdict == "fail"
+
+
+@pytest.mark.parametrize("scaled", ["X - X.mean(axis=0)", "(X - X.min(axis=0)) / (np.ptp(X, axis=0) + 1e-9)"])
+def test_a_learner_that_shifts_its_points_is_left_to_a_reader(checked, scaled):
+    source = UNIT.replace(
+        "fit(self, X, y):", f"fit(self, X, y):\n        X = np.c_[{scaled}, np.ones(len(X))]"
+    )
+    assert checked(source).verdict == "undecided"
+
+
+BATCHES = """
+import numpy as np
+def train(X, y, epochs, batch_size=4):
+    w = best = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        for at in range(0, len(y), batch_size):
+            rows, labels = X[at : at + batch_size], y[at : at + batch_size]
+            w = w + (labels * (labels * (rows @ w) <= 0)) @ rows
+    return w
+"""
+
+
+def test_small_batches_are_left_to_a_reader(checked):
+    assert checked(BATCHES).verdict == "undecided"
+
+
+def test_a_pocket_on_a_batch_walk_is_left_to_a_reader(checked):
+    keep = "        if sum(y * (X @ w) <= 0) < sum(y * (X @ best) <= 0): best = w\n    return best"
+    source = (
+        BATCHES.replace(", batch_size=4", "").replace("batch_size", "len(y)").replace("    return w", keep)
+    )
+    assert checked(source).reason.startswith("it keeps a pocket on the walk of a batch")
+    assert checked(source.replace("w = w + (", "w = w - (")).verdict != "pass"

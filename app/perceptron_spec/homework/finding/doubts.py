@@ -23,6 +23,7 @@ OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
 UNDER_ANY_ACTIVATION = ("wrong-sign", "label-left-out", "overwrites", "ignored-feature", "skips-last")
 ACTIVATION = re.compile(r"f|(?!.*(deriv|grad|prime)).*(ac?tiv|step|sign|transfer).*", re.IGNORECASE)
 RESCALES = {"std", "fit_transform"}
+MINI_BATCH = re.compile("batch_?size|mini_?batch", re.IGNORECASE)
 SMOOTH = {"exp", "expit", "tanh"}
 
 
@@ -94,8 +95,13 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield faults, "it computes a smooth activation, as a gradient unit does"
     if re.search("regress|descent", title, re.IGNORECASE) and "perceptron" in text.lower():
         yield ["delta-step"], "it is named as a regression, which may stand beside the perceptron"
-    if way.call and RESCALES & _names_in_training(way):
+    hooks = way.world.current.hooks
+    if way.call and (RESCALES | hooks.centres) & _names_in_training(way):
         yield (*ODD, "updates-on-right", "shuffled-labels"), "it may standardise the points"
+    if any(
+        MINI_BATCH.search(name) for each in _names_in_training(way) for name in hooks.read.get(each, [each])
+    ):
+        yield (UNNAMED, "updates-on-right"), "it may sum its mistakes over a few points at a time"
     if OTHER_KIND.search(title) or (sites and all(OTHER_KIND.search(site.scope) for site in sites)):
         yield ANY, "it is named as another kind of learner"
     if VOTED.search(title):

@@ -11,6 +11,7 @@ from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME, o
 from perceptron_spec.homework.watching.syntax import (
     additions,
     aliases,
+    centres,
     changed_by,
     counts,
     counts_to_a_cap,
@@ -169,6 +170,7 @@ class _Block:
         self.hooks.uses.setdefault(node.name, {}).update(uses(nodes, self.hooks.stepped))
         self.hooks.fields[node.name], self.hooks.keys[node.name] = fields(nodes), keys(nodes)
         self.hooks.parts.setdefault(node.name, {}).update(parts(nodes))
+        self.hooks.centres.update([node.name] * any(map(centres, nodes)))
         owners = self.owners | dict.fromkeys(local, scope)
         block = self.inside(scope=scope, owners=owners, in_class=False, loops=(), guard=None)
         known = len(self.hooks.sites)

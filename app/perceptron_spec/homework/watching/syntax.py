@@ -122,6 +122,16 @@ def arguments_of(call: ast.Call) -> list[ast.expr]:
     return [*call.args, *(each.value for each in call.keywords)]
 
 
+def centres(node: ast.AST) -> bool:
+    """Whether it subtracts a mean or a minimum."""
+    if not isinstance(node, ast.BinOp | ast.AugAssign) or not isinstance(node.op, ast.Sub):
+        return False
+    amount = node.right if isinstance(node, ast.BinOp) else node.value
+    amount = getattr(amount, "func", amount)
+    name = last_name(amount) or last_name(getattr(amount, "value", amount))
+    return bool(re.search(r"(?<![a-z])(mean|min|minimum|average)s?(?![a-z])", name, re.IGNORECASE))
+
+
 def rounds_to_places(node: ast.AST) -> bool:
     if not isinstance(node, ast.Call) or last_name(node.func) not in ("round", "around"):
         return False
