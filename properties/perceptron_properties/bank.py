@@ -130,9 +130,9 @@ def tied_at(start: Sequence[float]) -> list[Case]:
     return []
 
 
-def long_haul(width: int, rows: int) -> Case:
-    """Two points that take hundreds of passes to part. The second is last, and the first fills the rest."""
-    pair = cases.listed([[12, 1], [13, 1]], [1, -1], [-2, 25], width)
+def long_haul(width: int, rows: int, first: int = 1) -> Case:
+    """Two points that take hundreds of passes to part. One, labelled `first`, fills all but the last row."""
+    pair = cases.listed([[12, 1], [13, 1]], [first, -first], [-2 * first, 25 * first], width)
     return pair.take([0] * (rows - 1) + [1])
 
 

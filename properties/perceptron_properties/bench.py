@@ -129,6 +129,8 @@ class Bench:
         rows, width = trial.case.X.shape
         if (rows, width) not in self._reach:
             reach = self.passes(bank.long_haul(width, rows), HAUL_BUDGET)
+            if reach == 1:  # where a tie is positive, its first pass lacks the first update
+                reach = self.passes(bank.long_haul(width, rows, first=-1), HAUL_BUDGET) or 1
             for turn in range(1, 8 if self.conventions.draws and self.conventions.watched else 0):
                 if reach in (0, 1):  # random draws may miss a point by bad luck
                     reach = self.passes(bank.long_haul(width, rows), HAUL_BUDGET, self.seed + turn)

@@ -179,3 +179,20 @@ def test_a_mean_that_never_reads_its_options_has_a_fixed_cap(checked):
             return total / (300 * len(y))
         """)
     assert verdict.verdict == "pass", verdict.reason
+
+
+@pytest.mark.parametrize("test", [">", ">="])
+@pytest.mark.parametrize(("passes", "expected"), [(1, "fail"), (2, "pass")])
+def test_two_passes_are_a_cap_under_either_tie_rule(checked, test, passes, expected):
+    verdict = checked(
+        f"""
+        import numpy as np
+        def train(X, y):
+            w = np.zeros(X.shape[1])
+            for _ in range({passes}):
+                for x, t in zip(X, y):
+                    w += (t - (w @ x {test} 0)) * x
+            return w
+        """
+    )
+    assert verdict.verdict == expected, verdict.reason

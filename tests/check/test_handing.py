@@ -160,6 +160,21 @@ PROGRAMS = {
         "np.zeros(len(self.dots[0]))",
         indent=2,
     ),
+    "a callback that is named like a budget": program(
+        "def train(X, y, after_epoch=None):", tail="        if after_epoch: after_epoch(epoch)"
+    ),
+    "a width that is kept with one more": program(
+        "class Unit:\n    def __init__(self, n):\n        self.k = n + 1\n    def train(self, X, y):\n"
+        "        X = np.c_[X, np.ones(len(X))]",
+        start="np.zeros(self.k)",
+        indent=2,
+    ),
+    "points of its own that work their labels out": program(
+        "class Dot:\n    def __init__(self):\n        self.x, self.y = np.random.rand(2)\n"
+        "        self.label = np.sign(self.x - self.y)\n"
+        "def row(dot):\n    return [1, dot.x, dot.y], dot.label\n"
+        "def train(points):\n    X, y = zip(*map(row, points))"
+    ),
     "an array of pairs": program("def train(data):\n    X, y = np.stack(data[:, 0]), data[:, 1]"),
     "optional parameters for its data": program("def train(inp=[], des=[]):\n    X, y = inp, des"),
     "a default width that no case has": program("def train(X, y, breadth=1):", start="np.zeros(breadth)"),

@@ -227,7 +227,8 @@ def _parameters(
                 role = role_named(kept.rstrip("12"), each.default)
             if role == "unknown" and required and hooks.copied_to.get(each.name) in moved:
                 role = "start"
-            role = _by_use(role, use) if required and role != "set" else role
+            if role != "set":
+                role = _by_use(role, use) if required else "other" if use in MADE_UP else role
             unset = required or (
                 each.default is not False and isinstance(each.default, int | float) and not each.default
             )

@@ -122,12 +122,17 @@ def holder_for(call: Call, classes: Iterable[type], hooks: Hooks) -> Holder | No
     others = [
         kind for kind in others if inspect.isfunction(vars(kind).get("__init__")) or "_fields" in vars(kind)
     ]
-    if own := max((kind for kind in others if read(kind)), key=read, default=None):
-        return Holder.own(own)
+    parts = ChainMap(*(hooks.parts.get(each, {}) for each in ("__init__", *sorted(reach(call, hooks)))))
+    kind = max(filter(read, others), key=read, default=None)
+    own = kind and Holder.own(kind)
+    for label in (name for name in parts if name != "y" and roles.role_named(name) == "y"):
+        if {"x", "y"} <= parts.keys() and not (own and len(own.fields) > 2):
+            return Holder(("x", "y", label))  # its own points work their labels out
+    if own:
+        return own
     for function in call.method or call.name, *sorted(reach(call, hooks)):
         for keyed, names in (False, hooks.fields), (True, hooks.keys):
             if len(fields := names.get(function, [])) > 1:
                 return Holder.made_up(fields, keyed)
-    parts = ChainMap(*(hooks.parts.get(each, {}) for each in ("__init__", *sorted(reach(call, hooks)))))
     named = {roles.role_named(name): name for name in parts}
     return Holder((named["X"], named["y"]), keyed=parts[named["y"]]) if {"X", "y"} <= named.keys() else None

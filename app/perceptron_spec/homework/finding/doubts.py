@@ -19,6 +19,7 @@ from perceptron_spec.homework.world.files import LABELS
 UNNAMED = ""
 ODD = (UNNAMED, "reversed-bias", "overwritten-bias")  # steps that a misreading may give
 ANY = (UNNAMED, *FAULTS, *OTHER_WORDS)
+RARE = ("decay", "overwrites", "keeps-last", "ignored-feature")  # and nonsense may look like them
 OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
 UNDER_ANY_ACTIVATION = ("wrong-sign", "label-left-out", "overwrites", "ignored-feature", "skips-last")
 ACTIVATION = re.compile(r"f|(?!.*(deriv|grad|prime)).*(ac?tiv|step|sign|transfer).*", re.IGNORECASE)
@@ -46,7 +47,7 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (*ODD, "updates-on-right"), "its columns or its bias input had to be guessed"
     # Where only its bias is odd, its features show that the data was read rightly.
     if way.reruns and walk and walk.fit[0] < 0.1 and not NTU_FILE.search(text):
-        yield [UNNAMED], "its file may be laid out in a way that we did not try"
+        yield (UNNAMED, *RARE), "its file may be laid out in a way that we did not try"
     if way.call and not way.call.labelled and walk and (walk.fit[0] < 0.1 or way.call.shape.form == SIGNED):
         yield [UNNAMED], "it may take its labels in a way that we did not try"
     if way.call and not way.call.labelled:

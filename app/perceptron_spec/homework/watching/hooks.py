@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from perceptron_spec.homework.watching.uses import Use
+from perceptron_spec.homework.watching.uses import Use, weightiest
 
 
 class Cut(BaseException):
@@ -100,7 +100,9 @@ class Hooks:
 
     def uses_in(self, function: str) -> dict[str, Use]:
         """Of its own names, and of the attributes in any function, as a parameter may be kept in one."""
-        kept = {name[1:]: use for each in self.uses.values() for name, use in each.items() if name[0] == "."}
+        kept = weightiest(
+            (n[1:], use) for each in self.uses.values() for n, use in each.items() if n[0] == "."
+        )
         return kept | self.uses.get(function, {})
 
     def mentions(self, function: str) -> set[str]:

@@ -68,7 +68,7 @@ def instrument(
     hooks.indexed |= indexed(whole)
     for name, value in settings(whole):
         match value:
-            case ast.Name(id=other):
+            case ast.Name(other) | ast.BinOp(ast.Name(other), ast.Add(), ast.Constant(1)):
                 hooks.kept_as.setdefault(other, name)
             case ast.Call(copier, [ast.Name(other), *_]) if last_name(copier) in _COPIES - {
                 "float",

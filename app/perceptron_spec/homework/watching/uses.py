@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import Literal, get_args
 
 import numpy as np
 
-from perceptron_spec.homework.watching.names import WEIGHTS_NAME
+from perceptron_spec.homework.watching.names import BIAS_NAME, WEIGHTS_NAME
 from perceptron_spec.homework.watching.syntax import arguments_of, last_name, looked_up, names_in, settings
 
 # Where a name has several, the later counts.
@@ -55,6 +55,10 @@ def uses(nodes: Sequence[ast.AST], stepped: Collection[str]) -> dict[str, Use]:
         for value, use in _used(node, stepped)
         if (name := _name(value))
     ]
+    return weightiest(found)
+
+
+def weightiest(found: Iterable[tuple[str, Use]]) -> dict[str, Use]:
     return dict(sorted(found, key=lambda pair: _RANKS[pair[1]]))
 
 
@@ -134,7 +138,8 @@ def _used(node: ast.AST, stepped: Collection[str]) -> Iterator[tuple[ast.AST, Us
         if adds_one and re.fullmatch(r"(\w+) (\+=|= \1 \+) 1", ast.unparse(node)):
             yield target, "tally"
         for name, value in settings(node):
-            yield from _weight_sizes(value) if WEIGHTS_NAME.fullmatch(name) or name in stepped else ()
+            if (WEIGHTS_NAME.fullmatch(name) or name in stepped) and not BIAS_NAME.fullmatch(name):
+                yield from _weight_sizes(value)
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         yield from ((node.left, "factor"), (node.right, "factor"))
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
@@ -164,8 +169,10 @@ def _weight_sizes(weights: ast.expr) -> Iterator[tuple[ast.AST, Use]]:
                 sides = [side for shape in shapes for side in getattr(shape, "elts", [shape])]
             case ast.BinOp(ast.List([_]), ast.Mult(), length) | ast.BinOp(length, ast.Mult(), ast.List([_])):
                 sides = [length]
-            case ast.ListComp(item, [ast.comprehension(iter=ast.Call(ast.Name("range"), [*_, length]))]):
-                sides = [] if isinstance(item, ast.List | ast.ListComp) else [length]
+            case ast.ListComp(item) if any(isinstance(e, ast.List | ast.ListComp) for e in ast.walk(item)):
+                return  # rows of weights
+            case ast.ListComp(_, [ast.comprehension(iter=ast.Call(ast.Name("range"), [*_, length]))]):
+                sides = [length]
             case _:
                 continue
         if len(long := [side for side in sides if ast.unparse(side) != "1"]) == 1:
