@@ -6,11 +6,13 @@ from functools import partial
 from itertools import islice, pairwise
 
 import numpy as np
+from msgspec.structs import replace as changed
 
 from perceptron_properties import bank, replay
 from perceptron_properties.bench import Bench
 from perceptron_properties.cases import Array, Case, listed, scaled
 from perceptron_properties.diagnosis import never_worsens
+from perceptron_properties.laws import Broken, ending
 from perceptron_properties.missteps import first_slips
 from perceptron_properties.trial import Trial, parallel
 
@@ -30,8 +32,13 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
     """What it is, in words, given that it breaks the laws."""
     if bench.conventions.rule.algorithm == "delta":
         return None
-    walks = [trial for trial in trials if trial.steps is not None and len(trial.steps) > 1][:40]
+    seen = replace(bench.conventions, watched=True)
+    walks = [
+        Trial(t.case, t.run, seen) for t in islice((t for t in trials if len(t.run.steps or ()) > 1), 40)
+    ]
     slips = list(islice(first_slips(walks, 3), 30))
+    if slips and all(_swaps_the_classes(trial) for trial in walks if any(first_slips([trial], 1))):
+        return "it may take the lower label for the positive class, which negates its weights"
     if slips and all(_added_a_point(*slip) for slip in slips) and _errs_only_near_the_boundary(bench, walks):
         return "it also updates on right points, but only near the boundary, as a margin perceptron does"
     if slips and bench.conventions.rule.algorithm == "averaged" and all(map(_adds_batches, walks)):
@@ -48,6 +55,15 @@ def other_kind(bench: Bench, trials: Sequence[Trial]) -> str | None:
     if _rescales(bench):
         return "it rescales the points or the weights, so its steps cannot be read"
     return None
+
+
+def _swaps_the_classes(trial: Trial) -> bool:
+    """Whether its walk is legal once it is negated, and so are any predictions that it makes."""
+    assert trial.steps is not None
+    negated = Trial(
+        trial.case, changed(trial.run, steps=(-trial.steps).tolist(), weights=None), trial.conventions
+    )
+    return not any(first_slips([negated], 1)) and not isinstance(ending.predicts(negated), Broken)
 
 
 def _added_a_point(trial: Trial, step: int) -> bool:

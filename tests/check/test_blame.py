@@ -177,3 +177,37 @@ def test_a_pocket_on_a_batch_walk_is_left_to_a_reader(checked):
     )
     assert checked(source).reason.startswith("it keeps a pocket on the walk of a batch")
     assert checked(source.replace("w = w + (", "w = w - (")).verdict != "pass"
+
+
+SWAPPED = """
+import numpy as np
+class Unit:
+    def fit(self, X, y):
+        self.up, self.w = POSITIVE, np.zeros(X.shape[1])
+        for _ in range(3):
+            for x, t in zip(X, np.where(y == self.up, 1, -1)):
+                if t * (self.w @ x) <= 0:
+                    self.w += t * x
+        self.down = min(set(y) - {self.up})
+    def predict(self, X):
+        return np.where(X @ self.w > 0, self.up, self.down)
+"""
+
+
+@pytest.mark.parametrize("positive", ["min(y)", "y[0]"])
+def test_either_class_may_be_the_positive_one_if_it_predicts_so(checked, positive):
+    source = SWAPPED.replace("POSITIVE", positive)
+    assert checked(source).verdict == "undecided"
+    assert checked(source.replace("self.up, self.down)", "1, -1)")).verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    ("right", "other"),
+    [
+        ("    def predict", "        self.w = self.w.round(1)\n    def predict"),
+        ("self.w += t * x", "class_weight = 2 + t\n                    self.w += class_weight * t * x"),
+        ("fit(self, X, y):", "fit(self, X, y):\n        middle = X.mean(axis=0)\n        X = X - middle"),
+    ],
+)
+def test_a_step_or_an_answer_that_it_means_to_change_fails_nobody(checked, right, other):
+    assert checked(UNIT.replace(right, other)).verdict != "fail"

@@ -319,3 +319,9 @@ def test_a_threshold_that_moves_the_wrong_way_fails_under_any_name(checked):
         """
     assert (checked(source).verdict, checked(source).conventions["bias"]) == ("pass", "threshold")
     assert checked(source.replace("theta -=", "theta +=")).verdict == "fail"
+
+
+def test_a_copy_of_the_last_weights_is_not_the_walk(checked):
+    lines = ["old = w.copy()", "for j in range(len(x)): w[j] = old[j] + t * x[j]", "b += t"]
+    verdict = checked(EACH_WEIGHT.replace("STEP", ("\n" + " " * 16).join(lines)))
+    assert verdict.verdict == "pass", verdict.reason

@@ -225,7 +225,7 @@ def _parameters(
             use = uses.get(each.name) or uses.get(kept)
             if role == "unknown" and required and use in (None, "target", "switch", "sequence"):
                 role = role_named(kept.rstrip("12"), each.default)
-            if role == "unknown" and required and hooks.copied_to.get(each.name) in moved:
+            if role == "unknown" and required and any((copy, each.name) in hooks.copies for copy in moved):
                 role = "start"
             if role != "set":
                 role = _by_use(role, use) if required else "other" if use in MADE_UP else role

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_properties.cases import Array
 from perceptron_properties.runs import Run
 from perceptron_spec.homework.calling import answers
 from perceptron_spec.homework.calling.ways import Outcome, Way
@@ -217,8 +218,13 @@ def _heeds(way: Way, data: Data, run: Run) -> bool:
     if way.serving.own and way.walk and way.walk.fit[1] < ALONG:
         return False
     turns = 1 - 3 * np.eye(way.serving.features) if way.serving.own else [-2]
-    others = [replace(data, y=-data.y), *(replace(data, X=data.X * turn) for turn in turns)]
-    return all((way.follow(other, 8, 0)[0].steps or [])[:8] != (run.steps or [])[:8] for other in others)
+
+    def differs(X: Array = data.X, y: Array = data.y) -> bool:
+        return (way.follow(replace(data, X=X, y=y), 8, 0)[0].steps or [])[:8] != (run.steps or [])[:8]
+
+    # It may name its classes in the order in which they come.
+    relabelled = differs(y=-data.y) or differs(y=np.append(data.y[0], -data.y[1:]))
+    return relabelled and all(differs(X=data.X * turn) for turn in turns)
 
 
 def _both_classes(steps: list[list[float]], legal: float, data: Data) -> bool:

@@ -23,8 +23,8 @@ RARE = ("decay", "overwrites", "keeps-last", "ignored-feature")  # and nonsense 
 OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
 UNDER_ANY_ACTIVATION = ("wrong-sign", "label-left-out", "overwrites", "ignored-feature", "skips-last")
 ACTIVATION = re.compile(r"f|(?!.*(deriv|grad|prime)).*(ac?tiv|step|sign|transfer).*", re.IGNORECASE)
-RESCALES = {"std", "fit_transform"}
-MINI_BATCH = re.compile("batch_?size|mini_?batch", re.IGNORECASE)
+RESCALES = {"std", "fit_transform", "clip", "log1p", "eig", "eigh", "svd"}
+OTHER_STEPS = re.compile("batch_?size|mini_?batch|(class|sample)_weight", re.IGNORECASE)
 SMOOTH = {"exp", "expit", "tanh"}
 
 
@@ -55,7 +55,7 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
     if way.reruns and walk and is_dual(walk.variables[0]):
         yield ["updates-on-right"], "only its counts were seen, and not the points that it read"
     if text and not walk:
-        yield [*ODD, "frozen-bias"], "no variable of it was seen to move like weights"
+        yield (*ODD, "frozen-bias", "updates-on-right"), "no variable of it was seen to move like weights"
     if way.reruns and SPLITS.search(text):
         unmet = () if way.serving.own else (*OF_ENDING, "skips-last")  # the case may have replaced that share
         yield (*ODD, *unmet), "it may train on only a share of the rows"
@@ -98,11 +98,13 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield ["delta-step"], "it is named as a regression, which may stand beside the perceptron"
     hooks = way.world.current.hooks
     if way.call and (RESCALES | hooks.centres) & _names_in_training(way):
-        yield (*ODD, "updates-on-right", "shuffled-labels"), "it may standardise the points"
+        yield (*ODD, *RARE, "updates-on-right", "shuffled-labels"), "it may standardise the points"
+    if {"round", "around"} & _names_in_training(way):
+        yield ["wrong-answer"], "it may round its answer"
     if any(
-        MINI_BATCH.search(name) for each in _names_in_training(way) for name in hooks.read.get(each, [each])
+        OTHER_STEPS.search(name) for each in _names_in_training(way) for name in hooks.read.get(each, [each])
     ):
-        yield (UNNAMED, "updates-on-right"), "it may sum its mistakes over a few points at a time"
+        yield (UNNAMED, "updates-on-right"), "it may weigh its points, or sum a few at a time"
     if OTHER_KIND.search(title) or (sites and all(OTHER_KIND.search(site.scope) for site in sites)):
         yield ANY, "it is named as another kind of learner"
     if VOTED.search(title):

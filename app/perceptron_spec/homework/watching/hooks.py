@@ -78,7 +78,7 @@ class Hooks:
     indexed: set[str] = field(default_factory=set)  # the names that are set part by part
     emptied: set[str] = field(default_factory=set)  # the names that are set to None, 0 or an empty list
     kept_as: dict[str, str] = field(default_factory=dict)  # the name under which each other one is stored
-    copied_to: dict[str, str] = field(default_factory=dict)  # and under which a copy of it is
+    copies: set[tuple[str, str]] = field(default_factory=set)  # the names of each copy and its original
     zero_input: bool = False  # it names a bias input of 0, as some questions ask
     padding: int = 0  # the empty rows that a pass may go through beside the points
     largest: int = 10  # of the numbers that it spells out

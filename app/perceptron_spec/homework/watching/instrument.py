@@ -6,34 +6,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from perceptron_spec.homework.watching.facts import note_file, note_function
 from perceptron_spec.homework.watching.hooks import Hooks, Loop, Site
 from perceptron_spec.homework.watching.names import POCKET_NAME, WEIGHTS_NAME, own_name
 from perceptron_spec.homework.watching.syntax import (
     additions,
-    aliases,
-    centres,
     changed_by,
-    counts,
     counts_to_a_cap,
     flat_targets,
-    indexed,
     last_name,
-    levels,
-    longest_array,
     measured,
     names_in,
     root_of,
     rounds_to_places,
-    setters,
-    settings,
-    stepped,
     surely_read,
     tests_a_number,
     turn_weight,
-    zeroed,
 )
-from perceptron_spec.homework.watching.uses import fields, keys, parts, uses
-from perceptron_spec.homework.watching.views import LAST, views
+from perceptron_spec.homework.watching.views import LAST
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 DRAWING = re.compile(r"plot|draw|show|visuali|display|animat|graph", re.IGNORECASE)
@@ -58,27 +48,7 @@ def instrument(
 ) -> list[list[ast.stmt]]:
     """What each of a file's statements becomes."""
     whole = ast.Module(body, [])
-    hooks.largest = max([hooks.largest, *counts(whole)])
-    hooks.views |= views(whole)
-    hooks.levels = list(dict.fromkeys([*hooks.levels, *levels(whole)]))
-    hooks.padding = max(hooks.padding, longest_array(whole))
-    hooks.zeroed.update(zeroed(whole))
-    hooks.setters |= setters(whole)
-    hooks.stepped |= stepped(whole)
-    hooks.indexed |= indexed(whole)
-    for name, value in settings(whole):
-        match value:
-            case ast.Name(other) | ast.BinOp(ast.Name(other), ast.Add(), ast.Constant(1)):
-                hooks.kept_as.setdefault(other, name)
-            case ast.Call(copier, [ast.Name(other), *_]) if last_name(copier) in _COPIES - {
-                "float",
-                "int",
-            }:
-                hooks.copied_to.setdefault(other, name)
-            case ast.List(elts=[]) | ast.Constant() if ast.unparse(value) in ("[]", "None", "0", "0.0"):
-                hooks.emptied.add(name)
-    for name, function in aliases(whole):
-        hooks.calls.setdefault(name, set()).add(function)
+    note_file(hooks, whole)
     blocks = list(map(_Block(hooks, file, mute_drawing).statement, body))
     _count_comprehensions(whole)
     return blocks
@@ -167,10 +137,7 @@ class _Block:
         self.hooks.calls.setdefault(node.name, set()).update(mentioned - local, attributes)
         self.hooks.read.setdefault(node.name, set()).update(mentioned)
         self.hooks.outer.setdefault(node.name, set()).update(names - local)
-        self.hooks.uses.setdefault(node.name, {}).update(uses(nodes, self.hooks.stepped))
-        self.hooks.fields[node.name], self.hooks.keys[node.name] = fields(nodes), keys(nodes)
-        self.hooks.parts.setdefault(node.name, {}).update(parts(nodes))
-        self.hooks.centres.update([node.name] * any(map(centres, nodes)))
+        note_function(self.hooks, node, nodes)
         owners = self.owners | dict.fromkeys(local, scope)
         block = self.inside(scope=scope, owners=owners, in_class=False, loops=(), guard=None)
         known = len(self.hooks.sites)
@@ -247,6 +214,10 @@ class _Block:
                 getattr(each, "op", None) for each in (node, *parts) if not isinstance(each, ast.UnaryOp)
             ]
             adds = any(isinstance(each, ast.Add | ast.Sub) for each in operators)
+            if subscripts and isinstance(value, ast.BinOp) and isinstance(value.left, ast.Subscript):
+                recurs |= (
+                    adds and (last_name(value.left.value), name) in self.hooks.copies
+                )  # w[j] = old[j] + …
             if isinstance(value, ast.Name) and own_name(self.scope) in self.hooks.setters:
                 recurs = adds = True  # its callers do the sum
             tallies = isinstance(getattr(value, "right", value), ast.Constant | ast.List | ast.JoinedStr)

@@ -41,6 +41,8 @@ def _of_dict(value: dict[Any, Any]) -> Numbers | None:
     width = next((int(found[1]) for found in served), 0)
     if not width and not all(isinstance(key, int) or str(key).isidentifier() for key in value):
         return None  # it has taken the numbers that it was served for words
+    if not width and any(re.search(r"\d", str(key)) for key in value):  # they may have come in any order
+        value = {key: value[key] for key in sorted(value, key=lambda key: str(key).zfill(20))}
     zeros = {f"x{at + 1}_of_{width}": 0.0 for at in range(width)}
     return _cast(list((zeros | value).values()) or [0.0])
 
@@ -116,7 +118,12 @@ class Steps:
             part == VECTOR and len(self.now[part]) == 1 and not self.count
         ):  # w = 0, spread by the first update
             self.found_at(part, self.now[part] * len(value))
-        if part == VECTOR and self._line and len(self.states) == 1 and len(value) == len(self.now[part]) + 1:
+        if (
+            part == VECTOR
+            and self._line
+            and len(self.states) == 1
+            and len(value) - 1 == len(self.now[part]) > 1
+        ):
             # A dict gets its bias with its first update.
             self.now[part], self.states[0] = (*self.now[part], 0.0), ((*self.states[0][0], 0.0), (0.0,))
         if len(value) != len(self.now[part]):

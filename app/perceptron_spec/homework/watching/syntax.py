@@ -1,7 +1,6 @@
 """Questions about a piece of Python, answered from its syntax alone."""
 
 import ast
-import re
 from collections.abc import Collection, Iterator
 
 _SLOW = {
@@ -33,7 +32,7 @@ def flat_targets(targets: list[ast.expr]) -> Iterator[ast.expr]:
         yield from flat_targets(target.elts) if isinstance(target, ast.Tuple | ast.List) else [target]
 
 
-def _is_key(node: ast.AST) -> bool:
+def is_key(node: ast.AST) -> bool:
     return isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), str)
 
 
@@ -43,11 +42,11 @@ def root_of(target: ast.expr, vectors: Collection[str] = ()) -> tuple[ast.expr |
     A dict's item is a variable of its own, unless that dict is one of the `vectors`.
     """
     subscripts = []
-    while isinstance(target, ast.Subscript) and (not _is_key(target) or last_name(target.value) in vectors):
+    while isinstance(target, ast.Subscript) and (not is_key(target) or last_name(target.value) in vectors):
         subscripts.append(target.slice)
         target = target.value
     base = target
-    while isinstance(base, ast.Attribute) or _is_key(base):
+    while isinstance(base, ast.Attribute) or is_key(base):
         base = base.value  # type: ignore[attr-defined]
     if not isinstance(base, ast.Name):
         return None, []
@@ -56,7 +55,7 @@ def root_of(target: ast.expr, vectors: Collection[str] = ()) -> tuple[ast.expr |
 
 
 def last_name(node: ast.AST) -> str:
-    if _is_key(node):
+    if is_key(node):
         return str(node.slice.value)  # type: ignore[attr-defined]
     return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
 
@@ -92,26 +91,6 @@ def additions(block: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr]]:
                     yield target, value.right
 
 
-def stepped(tree: ast.AST) -> set[str]:
-    """The names that gain a product, as in `w[j] += error * x[j]`, or are rebuilt from their own items."""
-    statements = [each for each in ast.walk(tree) if isinstance(each, ast.stmt)]
-    products = (pair for pair in additions(statements) if isinstance(getattr(pair[1], "op", None), ast.Mult))
-    # The dual form steps a count by the label of the same row.
-    targets = (root_of(t)[0] for t, step in products if not re.search(r"\by\[\w+\]$", ast.unparse(step)))
-    rebuilt = (
-        name
-        for name, value in settings(tree)
-        if isinstance(value, ast.ListComp) and name in map(last_name, ast.walk(value.generators[0].iter))
-    )
-    return {*map(last_name, filter(None, targets)), *rebuilt} - {""}
-
-
-def indexed(tree: ast.AST) -> set[str]:
-    """The names of which it sets a part that no fixed word picks."""
-    parts = (each for each in ast.walk(tree) if isinstance(each, ast.Subscript) and not _is_key(each))
-    return {last_name(each.value) for each in parts if isinstance(each.ctx, ast.Store)}
-
-
 def changed_by(name: str, node: ast.stmt) -> ast.expr | None:
     """The variable whose method of that name the statement calls."""
     method = getattr(node.value, "func", None) if isinstance(node, ast.Expr) else None
@@ -122,30 +101,11 @@ def arguments_of(call: ast.Call) -> list[ast.expr]:
     return [*call.args, *(each.value for each in call.keywords)]
 
 
-def centres(node: ast.AST) -> bool:
-    """Whether it subtracts a mean or a minimum."""
-    if not isinstance(node, ast.BinOp | ast.AugAssign) or not isinstance(node.op, ast.Sub):
-        return False
-    amount = node.right if isinstance(node, ast.BinOp) else node.value
-    amount = getattr(amount, "func", amount)
-    name = last_name(amount) or last_name(getattr(amount, "value", amount))
-    return bool(re.search(r"(?<![a-z])(mean|min|minimum|average)s?(?![a-z])", name, re.IGNORECASE))
-
-
 def rounds_to_places(node: ast.AST) -> bool:
     if not isinstance(node, ast.Call) or last_name(node.func) not in ("round", "around"):
         return False
     places = arguments_of(node)[-1:]
     return any(isinstance(each, ast.Constant) and each.value for each in places)
-
-
-def counts(node: ast.AST) -> Iterator[int]:
-    """The numbers that it spells out, but for those that it hands to a library."""
-    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
-        yield int(min(node.value, 1e9))
-    elif not (isinstance(node, ast.Call) and last_name(getattr(node.func, "value", node)) in ("np", "plt")):
-        for part in ast.iter_child_nodes(node):
-            yield from counts(part)
 
 
 def looked_up(tree: ast.AST) -> list[str]:
@@ -173,49 +133,6 @@ def settings(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
             yield last_name(node.target), node.value
         elif isinstance(node, ast.arguments):
             yield from zip((each.arg for each in node.args[::-1]), node.defaults[::-1], strict=False)
-
-
-def aliases(tree: ast.AST) -> set[tuple[str, str]]:
-    """The other names of its functions, as in `self.activation = self.sigmoid`, each with the function's."""
-    functions = {each.name for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)}
-    pairs = {(name, last_name(value)) for name, value in settings(tree) if name}
-    direct = {(name, value) for name, value in pairs if value in functions and name not in functions}
-    return direct | {(name, function) for name, value in pairs for each, function in direct if each == value}
-
-
-def zeroed(tree: ast.AST) -> Iterator[tuple[str, str]]:
-    """Each function that it calls with a keyword of 0, and that keyword."""
-    for call in (each for each in ast.walk(tree) if isinstance(each, ast.Call)):
-        zeros = (each.arg for each in call.keywords if ast.unparse(each.value) in ("0", "0.0"))
-        yield from ((last_name(call.func), name) for name in zeros if name)
-
-
-def setters(tree: ast.AST) -> set[str]:
-    """The functions that set something, and whose last argument is a sum or a difference in every call."""
-    calls = [each for each in ast.walk(tree) if isinstance(each, ast.Call) and each.args]
-    sums = {call for call in calls if isinstance(getattr(call.args[-1], "op", None), ast.Add | ast.Sub)}
-    names = {last_name(call.func) for call in sums} - {last_name(c.func) for c in calls if c not in sums}
-    return {name for name in names if name.lstrip("_").startswith("set")}
-
-
-def levels(tree: ast.AST) -> Iterator[float]:
-    """The small numbers that something is compared with, directly or by name, or that are named so."""
-    tests = (each for each in ast.walk(tree) if isinstance(each, ast.Compare))
-    ordering = (test for test in tests if not isinstance(test.ops[0], ast.Eq | ast.NotEq))
-    compared = [side for test in ordering for side in (test.left, *test.comparators)]
-    names, values = set(map(last_name, compared)), compared[:]
-    values += [v for name, v in settings(tree) if name in names or re.search("thresh|theta", name, re.I)]
-    numbers = (each.value for each in values if isinstance(each, ast.Constant))
-    return (
-        float(n) for n in numbers if isinstance(n, int | float) and not isinstance(n, bool) and 0 < n <= 5
-    )
-
-
-def longest_array(tree: ast.AST) -> int:
-    """The most rows that it sets aside in advance."""
-    made = (each for each in ast.walk(tree) if isinstance(each, ast.Call) and last_name(each.func) == "zeros")
-    shapes = (getattr(each.args[0], "elts", []) for each in made if each.args)
-    return max((min(count, 1000) for shape in shapes for size in shape for count in counts(size)), default=0)
 
 
 def surely_read(node: ast.AST, name: str) -> Iterator[ast.AST]:

@@ -140,6 +140,7 @@ def _walks_of(variable: str, survey: Survey, data: Data, bias_off: bool) -> Iter
         walk = _best_reading(variable, frozenset(own), statement, survey, data, bias_off)
         if (
             walk
+            and (walk.fit[0] == 1 or "bias" not in own_name(variable) or WEIGHTS_NAME.fullmatch(variable))
             and (len(walk.states) > 1 or not statements)
             and (walk.fit[0] > 0.5 or walk.fit[1] > 0.97 or not statements)
         ):
