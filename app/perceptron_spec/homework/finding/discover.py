@@ -18,6 +18,7 @@ from perceptron_spec.homework.finding.choosing import OTHER_MODEL, choose
 from perceptron_spec.homework.finding.doomed import can_never_run, in_plainest_shape
 from perceptron_spec.homework.finding.refine import Found, refine
 from perceptron_spec.homework.finding.scripts import own_data, run_script, search_script
+from perceptron_spec.homework.finding.search import MOST_EFFORT
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.job import Job
 from perceptron_spec.homework.watching.names import LISTS_FILES, OTHER_KIND, SPLITS, own_name
@@ -96,6 +97,8 @@ class Discovery:
             ):
                 self._search(call, None)
         if serving and (self._untried() or self._drives_a_sweep(script)):
+            if not self._found():  # calls that came to nothing must not use up the script's turn
+                self.world.current.spent = min(self.world.current.spent, MOST_EFFORT)
             self.tried += search_script(self.world, script, self.sizes.with_widths(script[0].widths))
         if serving and SPLITS.search(self.text):
             self._search_unsplit()

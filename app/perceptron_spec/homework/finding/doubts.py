@@ -23,7 +23,7 @@ RARE = ("decay", "overwrites", "keeps-last", "ignored-feature")  # and nonsense 
 OF_ENDING = ("one-pass", "stops-early", "stops-one-short")
 UNDER_ANY_ACTIVATION = ("wrong-sign", "label-left-out", "overwrites", "ignored-feature", "skips-last")
 ACTIVATION = re.compile(r"f|(?!.*(deriv|grad|prime)).*(ac?tiv|step|sign|transfer).*", re.IGNORECASE)
-RESCALES = {"std", "fit_transform", "clip", "log1p", "eig", "eigh", "svd"}
+RESCALES = {"std", "fit_transform", "log1p", "eig", "eigh", "svd"}
 OTHER_STEPS = re.compile("batch_?size|mini_?batch|(class|sample)_weight", re.IGNORECASE)
 SMOOTH = {"exp", "expit", "tanh"}
 

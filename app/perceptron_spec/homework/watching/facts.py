@@ -60,7 +60,7 @@ def indexed(tree: ast.AST) -> set[str]:
 
 
 def centres(function: ast.AST) -> bool:
-    """Whether it subtracts a mean or a minimum."""
+    """Whether it subtracts a mean or a minimum, or clips its points."""
 
     def name_of(amount: ast.AST) -> str:
         amount = getattr(amount, "func", amount)
@@ -69,7 +69,8 @@ def centres(function: ast.AST) -> bool:
     named = {name for name, value in settings(function) if _CENTRE.search(name_of(value))}
     sums = (each for each in ast.walk(function) if isinstance(each, ast.BinOp | ast.AugAssign))
     amounts = (e.right if isinstance(e, ast.BinOp) else e.value for e in sums if isinstance(e.op, ast.Sub))
-    return any(name in named or _CENTRE.search(name) for name in map(name_of, amounts))
+    clips = any(name.upper() == "X" and name_of(value) == "clip" for name, value in settings(function))
+    return clips or any(name in named or _CENTRE.search(name) for name in map(name_of, amounts))
 
 
 def copies(tree: ast.AST) -> set[tuple[str, str]]:

@@ -63,7 +63,7 @@ class Hooks:
     )  # the attributes and outer names in each function
     trains: set[str] = field(default_factory=set)  # the functions that might move weights themselves
 
-    centres: set[str] = field(default_factory=set)  # those that subtract a mean or a minimum
+    centres: set[str] = field(default_factory=set)  # those that shift or clip their points
     read: dict[str, set[str]] = field(default_factory=dict)  # all the names in each, its own too
     outer: dict[str, set[str]] = field(default_factory=dict)  # the names that each reads from outside itself
     uses: dict[str, dict[str, Use]] = field(default_factory=dict)  # of the names in each
