@@ -384,3 +384,32 @@ def test_words_are_not_taken_for_features(checked):
         """
     )
     assert verdict.verdict == "undecided", verdict.reason
+
+
+@pytest.mark.parametrize("count", ["repeat", "n_trials", "runs"])
+def test_a_count_of_repeats_may_be_of_passes_or_of_experiments(checked, count):
+    passes = program(f"def train(X, y, {count}):").replace("range(100)", f"range({count})")
+    verdict = checked(passes)
+    assert (verdict.verdict, verdict.conventions["budget"]) == ("pass", "passes"), verdict.reason
+    experiments = program(f"def train(X, y, {count}):\n    for _ in range({count}):", indent=2)
+    assert checked(experiments).verdict == "pass"
+    assert checked(experiments.replace("range(100)", "range(1)")).verdict == "fail"
+
+
+def test_a_width_may_count_the_weights_that_it_appends(checked):
+    start = (
+        "self.weights, self.bias = [], 0.0\n        for _ in range(k):\n            self.weights.append(0.0)"
+    )
+    source = ONE_STEP.replace("self.weights, self.bias = np.zeros(n_inputs), 0.0", start)
+    source = source.replace("n_inputs", "k").replace(
+        "self.weights += error * x", "self.weights = self.weights + error * x"
+    )
+    assert "k=X.shape[1]" in checked(source.replace("+ error", "- error")).laws[0].counterexample.snippet
+
+
+def test_a_step_may_try_its_point_several_times(checked):
+    source = ONE_STEP.replace(
+        "adjust(self, x, label):\n", "train(self, x, label):\n      for _ in range(3):\n"
+    )
+    verdict = checked(source)
+    assert verdict.verdict == "pass", verdict.reason

@@ -67,6 +67,11 @@ class Call:
         return replace(self, parameters=groups)
 
     @property
+    def stepwise(self) -> bool:
+        """Whether the method that trains is handed one point at a time, so that the pass is ours."""
+        return self.shape.singly and any(each.role in ("X", "y") for each in self.passed[-1])
+
+    @property
     def columns(self) -> int:
         """How many features have a parameter each."""
         more = sum(role.startswith("column") for role in self.roles)

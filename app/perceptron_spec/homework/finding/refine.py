@@ -36,7 +36,7 @@ def refine(way: Way, job: Job, sizes: Sizes) -> Found:
         if walk.restarts and not way.call and len(_steps(way, "noisy")) < 30:
             walk = replace(walk, grows=grows(walk, survey(way, noisy, length=3)[0]))
         way = replace(way, walk=walk)
-    way = with_answer(_without_repeats(_with_cap(way)), job.algorithm)
+    way = with_answer(_without_repeats(_with_passes(_with_cap(way))), job.algorithm)
     way = with_predictions(_with_start(_as_sweeper(way)))
     return Found(way, abilities_of(way, features, _fixed_rows(way, sizes), job.importing))
 
@@ -72,10 +72,23 @@ def _with_cap(way: Way) -> Way:
     return replace(way, walk=replace(way.walk, capped=run.ended == "returned" and len(run.steps or []) > 9))
 
 
+def _with_passes(way: Way) -> Way:
+    """A count such as `repeats` is a budget after all, if the first walk goes on for longer with more."""
+    call = way.call
+    for count in call.having("repeats") if call and not call.stepwise else ():
+        more = replace(way, call=call and call.recast({count: "budget"}))
+        once, again = (each.follow(data_for(way, "noisy", budget=3), 200, 0)[0] for each in (way, more))
+        # Where no walk is seen, a longer one shows only in its answer.
+        longer = len(again.steps or ()) > len(once.steps or ()) if way.walk else again.weights != once.weights
+        if once.ended == "returned" and longer:
+            return more
+    return way
+
+
 def _without_repeats(way: Way) -> Way:
     """A count such as `times` may be of whole experiments, or of steps on one point, and no budget."""
     call = way.call
-    if call and call.shape.singly and any(each.role in ("X", "y") for each in call.passed[-1]):
+    if call and call.stepwise:
         counts = [each for each in call.passed[-1] if each.role == "budget"]
         return replace(way, call=call.recast(dict.fromkeys(counts, "repeats")))
     if not call or not way.walk or not way.walk.restarts:
@@ -114,7 +127,7 @@ def _as_sweeper(way: Way) -> Way:
         return replace(way, call=replace(call, repeat=way.reader or False)) if sweeps else way
     watch, _ = survey(way, data_for(way, "noisy"))
     laps = max((watch.laps[loop] for loop in way.walk.drivers), default=0)
-    if laps > way.serving.rows + 2 or way.walk.pocket:
+    if (laps > way.serving.rows + 2 and not call.stepwise) or way.walk.pocket:
         return way
     starts = [call.shape.start] if "start" in call.roles else [*STARTS] if has_start else []
     extra = way.walk.layout.size(way.serving.features) - way.serving.features - bool(call.shape.ones)

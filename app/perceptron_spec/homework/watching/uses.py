@@ -9,7 +9,14 @@ from typing import Literal, get_args
 import numpy as np
 
 from perceptron_spec.homework.watching.names import BIAS_NAME, WEIGHTS_NAME
-from perceptron_spec.homework.watching.syntax import arguments_of, last_name, looked_up, names_in, settings
+from perceptron_spec.homework.watching.syntax import (
+    arguments_of,
+    changed_by,
+    last_name,
+    looked_up,
+    names_in,
+    settings,
+)
 
 # Where a name has several, the later counts.
 Use = Literal[
@@ -126,6 +133,11 @@ def _used(node: ast.AST, stepped: Collection[str]) -> Iterator[tuple[ast.AST, Us
                 yield value, "switch"
     elif isinstance(node, ast.For | ast.comprehension):
         yield node.iter, "sequence"
+        match node:
+            case ast.For(iter=ast.Call(ast.Name("range"), [length]), body=[only]):
+                grown = changed_by("append", only)
+                if grown and last_name(grown) in stepped:
+                    yield getattr(length, "left", length), "width"
     elif isinstance(node, ast.Attribute) and node.attr in _BY_METHOD:
         yield node.value, _BY_METHOD[node.attr]
     elif isinstance(node, ast.While):
