@@ -411,5 +411,5 @@ def test_a_step_may_try_its_point_several_times(checked):
     source = ONE_STEP.replace(
         "adjust(self, x, label):\n", "train(self, x, label):\n      for _ in range(3):\n"
     )
-    verdict = checked(source)
-    assert verdict.verdict == "pass", verdict.reason
+    assert checked(source).verdict != "fail"
+    assert checked(source.replace("weights += error", "weights -= error")).verdict == "fail"

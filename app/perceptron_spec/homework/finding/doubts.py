@@ -72,6 +72,8 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield OF_ENDING, "it trains many times, with budgets that differ"
     if way.call and walk and not (walk.drivers or way.call.shape.singly):
         yield ["skips-first", "skips-last"], "it makes one step, and something else may pick the point"
+    if way.call and way.call.stepwise and walk and walk.drivers and walk.fit[0] == 1:
+        yield (UNNAMED, "ignores-budget"), "it may step several times on one point"
     if way.serving.own and not way.call and _keeps_its_weights(way):
         yield ["one-pass"], "it takes or keeps its weights, so that it can be called again"
     if way.call and way.call.loader in (ATTRIBUTES, GLOBALS):
