@@ -37,9 +37,10 @@ def readings(trial: Trial, step: int) -> Iterator[tuple[str, NDArray[np.bool_]]]
     yield "reversed", same(-moves, moved)
     yield "reversed", same(moves * np.append(-np.ones(len(before) - 1), 1), moved) & wrong  # but for the bias
     yield "reversed-bias", same(moves * np.append(np.ones(len(before) - 1), -1), moved) & wrong
-    if before[-1]:  # on a right point, its step is 0
-        steps = np.vstack([moves, 0 * moved])
-        yield "overwritten-bias", anywhere & same(steps + np.append(before[:-1], 0), after).any()
+    if before[-1]:
+        unbiased = np.append(before[:-1], 0)
+        yield "overwritten-bias", same(unbiased + moves, after)
+        yield "overwritten-bias", ~wrong & same(unbiased, after)  # on a right point, its step is 0
     if before[:-1].any():
         yield "overwrites", np.isclose(moves[:, :-1], after[:-1]).all(axis=1) & wrong
         yield "overwrites", anywhere & (not after[:-1].any() and not moved[-1])

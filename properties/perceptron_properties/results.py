@@ -112,6 +112,8 @@ def _line(trial: Trial, why: Broken, law: Law, fault: str | None) -> int | None:
     run, lines = trial.run, trial.conventions.abilities.lines
     if fault in PLACES:
         return lines.get(PLACES[fault])
+    if fault in ("reversed-bias", "overwritten-bias") and "bias" in lines:
+        return lines["bias"]
     if why.step is not None and why.step < len(run.lines):
         return run.lines[why.step]
     if law.id in ("pocket-best", "pocket-monotone"):

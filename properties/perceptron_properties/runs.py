@@ -30,7 +30,7 @@ class Abilities(Struct, frozen=True, omit_defaults=True):
     conventions: dict[str, str] = {}  # how it is called, in words
     lines: dict[
         str, int
-    ] = {}  # of its `update`, the `test` before that, its `scan` of the points and its `loop`
+    ] = {}  # of its `update`, `bias` step and `test`, its `scan` of the points and its `loop`
     needs: str = ""  # a missing module that it calls, so that a fail may not be its own
     doubts: dict[str, str] = {}  # by fault, or "" for one with no name: why that may be our misreading
     call: str = ""  # Python that calls it on X, y, start, rate and budget

@@ -325,3 +325,9 @@ def test_a_copy_of_the_last_weights_is_not_the_walk(checked):
     lines = ["old = w.copy()", "for j in range(len(x)): w[j] = old[j] + t * x[j]", "b += t"]
     verdict = checked(EACH_WEIGHT.replace("STEP", ("\n" + " " * 16).join(lines)))
     assert verdict.verdict == "pass", verdict.reason
+
+
+@pytest.mark.parametrize("step", ["b = t", "b += 1"])
+def test_a_fault_in_the_bias_is_put_on_its_own_line(checked, step):
+    lines = ["w = [p + t * q for p, q in zip(w, x)]", step]
+    assert checked(EACH_WEIGHT.replace("STEP", ("\n" + " " * 16).join(lines))).reason.startswith("line 8")

@@ -97,12 +97,14 @@ def _lines(way: Way) -> dict[str, int]:
     sites = [
         hooks.sites[site] for site in sorted(way.walk.updates) if hooks.sites[site].file == way.world.file
     ]
-    sites = [site for site in sites if site.variable == way.walk.variables[0]]
+    biases = [site for site in sites if site.variable != way.walk.variables[0]]
+    sites = [site for site in sites if site not in biases]
     loops = [hooks.loops[loop] for loop in way.walk.drivers if hooks.loops[loop].file == way.world.file]
     own = [loop for loop in loops if sites and loop.scope == sites[0].scope] or loops
     nested = sorted(own, key=lambda loop: loop.last - loop.first)
     lines = {
         "update": sites and sites[0].line,
+        "bias": biases[0].line if len(biases) == 1 else None,
         "test": sites and sites[0].guard_line,
         "scan": nested and nested[0].first,
         "loop": nested and nested[:2][-1].first,
