@@ -19,7 +19,7 @@ from perceptron_spec.homework.finding.callables import reach, reads_files, with_
 from perceptron_spec.homework.finding.search import search
 from perceptron_spec.homework.finding.sizes import Sizes
 from perceptron_spec.homework.watching.hooks import Hooks
-from perceptron_spec.homework.watching.names import BIAS_NAME
+from perceptron_spec.homework.watching.names import BIAS_NAME, own_name
 from perceptron_spec.homework.watching.uses import NUMBER
 from perceptron_spec.homework.world.files import SEPARATORS
 
@@ -205,7 +205,9 @@ def _preparations(call: Call, hooks: Hooks) -> Iterator[str]:
             required = method.__code__.co_argcount - len(method.__defaults__ or ())
             yield f"{name}({'columns' * (required > 1)})"
     moved = {site.variable for site in hooks.sites.values() if site.moves and site.recurs}
-    empty = sorted(hooks.emptied & reach(call, hooks)) if call.method else []
+    within = reach(call, hooks) - {"__init__"} if call.method else set()
+    starts = (site for site in hooks.sites.values() if not (site.recurs or site.index))
+    empty = sorted(hooks.emptied & within - {s.variable[1:] for s in starts if own_name(s.scope) in within})
     lone = {name for name, views in hooks.views.items() if views[0][1] >= 0}
     vectors = [
         name
@@ -213,5 +215,7 @@ def _preparations(call: Call, hooks: Hooks) -> Iterator[str]:
         if f".{name}" in moved and name not in lone and roles.role_named(name) == "start"
     ]
     for vector in vectors[:1]:
-        biases = "".join(f", {name}=0.0" for name in empty if BIAS_NAME.fullmatch(name))
+        biases = "".join(
+            f", {name}=0.0" for name in sorted(hooks.emptied & within) if BIAS_NAME.fullmatch(name)
+        )
         yield f"{ATTRIBUTES}({vector}=np.zeros(columns){biases})"
