@@ -67,6 +67,11 @@ class Call:
         return replace(self, parameters=groups)
 
     @property
+    def used_holder(self) -> Holder | None:
+        """Only some forms put the points into objects."""
+        return self.holder if "object" in self.shape.form else None
+
+    @property
     def stepwise(self) -> bool:
         """Whether the method that trains is handed one point at a time, so that the pass is ours."""
         return self.shape.singly and any(each.role in ("X", "y") for each in self.passed[-1])
@@ -105,7 +110,7 @@ class Call:
     @cached_property
     def _inputs(self) -> list[str]:
         """The lines that put the case into its shape."""
-        holder = self.holder if "object" in self.shape.form else None
+        holder = self.used_holder
         making = [holder.maker(" with " in self.shape.form or "holds" in self.shape.form)] if holder else []
         return making + [
             f"{name} = {self.shape.argument(role)}" for role, name in NAMED.items() if role in self.roles
@@ -184,8 +189,8 @@ class Call:
 
     def snippet(self, importing: str) -> str:
         lines = [importing, *(["import pandas as pd"] if "frame" in self.shape.form else [])]
-        if self.holder and self.holder.kind and "object" in self.shape.form:
-            lines.append(importing.replace(self.name, self.holder.kind.__name__))
+        if (holder := self.used_holder) and holder.kind:
+            lines.append(importing.replace(self.name, holder.kind.__name__))
         lines += [f"settings = {self.settings!r}"] if "set" in self.roles else []
         lines += ["X_test = -np.roll(X, 1, axis=1)"] if "test X" in self.roles else []
         if self.layout:

@@ -216,7 +216,7 @@ def _parameters(
         return [Parameter(name, name, True, False) for name in ("X", "y")]
     name, found = getattr(function, "__name__", ""), []
     uses = hooks.uses_in("__init__" if isinstance(function, type) else name)
-    moved = {own_name(site.variable) for site in hooks.sites.values() if site.moves and site.recurs}
+    moved = set(map(own_name, hooks.moved()))
     for each in declared:
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             required = each.default is each.empty

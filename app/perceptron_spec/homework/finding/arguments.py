@@ -204,7 +204,7 @@ def _preparations(call: Call, hooks: Hooks) -> Iterator[str]:
         ):
             required = method.__code__.co_argcount - len(method.__defaults__ or ())
             yield f"{name}({'columns' * (required > 1)})"
-    moved = {site.variable for site in hooks.sites.values() if site.moves and site.recurs}
+    moved = hooks.moved()
     within = reach(call, hooks) - {"__init__"} if call.method else set()
     starts = (site for site in hooks.sites.values() if not (site.recurs or site.index))
     empty = sorted(hooks.emptied & within - {s.variable[1:] for s in starts if own_name(s.scope) in within})

@@ -30,6 +30,10 @@ def reach(call: Call, hooks: Hooks) -> set[str]:
     return hooks.reach("__init__" if call.method == "" else call.method or call.name)
 
 
+def calls_another(call: Call, inner: Call, hooks: Hooks) -> bool:
+    return (inner.method or inner.name) in reach(call, hooks) - {call.method or call.name}
+
+
 def may_train(call: Call, hooks: Hooks) -> bool:
     return bool(reach(call, hooks) & hooks.trains)
 

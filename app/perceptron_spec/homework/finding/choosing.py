@@ -84,7 +84,7 @@ def _may_learn_unseen(way: Way) -> bool:
 def _is_labelled(call: Call | None) -> bool:
     if not call or call.labelled:
         return True
-    return bool(call.holder and "object" in call.shape.form and role_named(call.holder.fields[-1]) == "y")
+    return bool((holder := call.used_holder) and role_named(holder.fields[-1]) == "y")
 
 
 def _says_it_learns(way: Way, asked_for: bool) -> bool:
@@ -121,8 +121,7 @@ def _drives(attempt: Attempt, sound: Attempt) -> bool:
     way, call, inner = attempt.way, attempt.way.call, sound.way.call
     if not (way.walk and call and inner and call.labelled and says_it_trains(call)) or attempt.error:
         return False
-    called = callables.reach(call, way.world.current.hooks) - {call.method or call.name}
-    return (inner.method or inner.name) in called
+    return callables.calls_another(call, inner, way.world.current.hooks)
 
 
 def _helps(attempt: Attempt, sound: Attempt) -> bool:
@@ -142,8 +141,7 @@ def _is_called(way: Way, chosen: Iterable[Found]) -> bool:
     hooks = way.world.current.hooks
     whole = [each.way.call for each in chosen if each.way.call and not each.abilities.sweeps]
     if way.call:
-        called = callables.reach(way.call, hooks) - {way.call.method or way.call.name}
-        return not named_as(way) and any((call.method or call.name) in called for call in whole)
+        return not named_as(way) and any(callables.calls_another(way.call, call, hooks) for call in whole)
     scopes = {hooks.sites[site].scope for site in way.walk.updates} if way.walk else set()
     sweeps = (each.way.walk for each in chosen if each.abilities.sweeps and way.serving.own)
     once = any(walk and way.walk and way.walk.drivers == walk.drivers for walk in sweeps)

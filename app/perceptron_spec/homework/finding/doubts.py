@@ -93,19 +93,17 @@ def _doubts(way: Way, title: str) -> Iterator[tuple[Iterable[str], str]]:
         yield (*OF_ENDING, "skips-last"), "a parameter whose value was guessed may have cut it short"
     if (walk and is_history(walk.variables[0])) or algorithm_named(title) == "averaged":
         yield ["wrong-predictions"], "it may predict from all the weights that it has had"
-    if SMOOTH & _names_in_training(way):
+    hooks, in_training = way.world.current.hooks, _names_in_training(way)
+    if SMOOTH & in_training:
         faults = *ODD, "updates-on-right", "delta-step", "raises"
         yield faults, "it computes a smooth activation, as a gradient unit does"
     if re.search("regress|descent", title, re.IGNORECASE) and "perceptron" in text.lower():
         yield ["delta-step"], "it is named as a regression, which may stand beside the perceptron"
-    hooks = way.world.current.hooks
-    if way.call and (RESCALES | hooks.centres) & _names_in_training(way):
+    if way.call and (RESCALES | hooks.centres) & in_training:
         yield (*ODD, *RARE, "updates-on-right", "shuffled-labels"), "it may standardise the points"
-    if {"round", "around"} & _names_in_training(way):
+    if {"round", "around"} & in_training:
         yield ["wrong-answer"], "it may round its answer"
-    if any(
-        OTHER_STEPS.search(name) for each in _names_in_training(way) for name in hooks.read.get(each, [each])
-    ):
+    if any(OTHER_STEPS.search(name) for each in in_training for name in hooks.read.get(each, [each])):
         yield (UNNAMED, "updates-on-right"), "it may weigh its points, or sum a few at a time"
     if OTHER_KIND.search(title) or (sites and all(OTHER_KIND.search(site.scope) for site in sites)):
         yield ANY, "it is named as another kind of learner"

@@ -66,10 +66,11 @@ def centres(function: ast.AST) -> bool:
         amount = getattr(amount, "func", amount)
         return last_name(amount) or last_name(getattr(amount, "value", amount))
 
-    named = {name for name, value in settings(function) if _CENTRE.search(name_of(value))}
+    made = [(name, name_of(value)) for name, value in settings(function)]
+    named = {name for name, maker in made if _CENTRE.search(maker)}
     sums = (each for each in ast.walk(function) if isinstance(each, ast.BinOp | ast.AugAssign))
     amounts = (e.right if isinstance(e, ast.BinOp) else e.value for e in sums if isinstance(e.op, ast.Sub))
-    clips = any(name.upper() == "X" and name_of(value) == "clip" for name, value in settings(function))
+    clips = any(name.upper() == "X" and maker == "clip" for name, maker in made)
     return clips or any(name in named or _CENTRE.search(name) for name in map(name_of, amounts))
 
 

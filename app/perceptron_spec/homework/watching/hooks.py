@@ -89,6 +89,10 @@ class Hooks:
         self.on.append(False)
         return len(self.on) - 1
 
+    def moved(self) -> set[str]:
+        """The variables that it adds to, as it would to weights."""
+        return {site.variable for site in self.sites.values() if site.moves and site.recurs}
+
     def reach(self, function: str) -> set[str]:
         """Every attribute and outer name that a function mentions, itself or through the others."""
         seen, pending = set(), [function]
